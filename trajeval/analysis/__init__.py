@@ -1,0 +1,1 @@
+"""Pure functions over a case: facts, similarity, alignment, the flow of values, and blame."""

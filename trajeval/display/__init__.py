@@ -1,0 +1,1 @@
+"""HTML, terminal text and widgets, drawn from plain data."""

@@ -1,0 +1,1 @@
+"""Any input to a `Case`, and a `Case` back to plain data."""
