@@ -1,0 +1,142 @@
+"""What a call is: a read or a write, a success or a failure."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, Literal, TypeAlias
+
+from trajeval.model import Call, Tool
+
+CallRole: TypeAlias = Literal["read", "write", "scratch", "handoff"]
+
+READING_WORDS = frozenset(
+    "get list search find read fetch lookup look retrieve retriever count query view show describe browse inspect "
+    "check verify validate grep glob ls cat peek preview calculator".split()
+)
+WRITING_WORDS = frozenset(
+    "add append apply approve archive assign buy cancel charge checkin checkout clear close commit create delete "
+    "deploy destroy disable drop edit enable erase exec execute forward grant insert install kill mark merge modify "
+    "move notify overwrite patch pay publish purge push put remove rename replace reply reserve reset restart revoke "
+    "run save send set start stop submit sync truncate update upload upsert wipe write".split()
+)
+SCRATCH_TOOLS = frozenset({"think", "calculate"})
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
+_ERROR_START = re.compile(
+    r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3}\b|$)
+    |error\s(?:-|while|when|in|occurred|\w+ing)\b|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
+    |failed\sto\s|unable\sto\s|could\snot\s|(?:http\s)?[45]\d\d\s(?:bad|unauth|forbid|not|too|internal|service|gateway)
+    |\{\s*+["']error["']\s*+:\s*+(?!null|none|false|""|''|\[\]|\{\}|0))""",
+    re.I | re.X,
+)
+_SHORT_ERROR = re.compile(
+    r"^(?:invalid|missing)\s|\bnot (?:found|provided|valid|a valid|allowed|permitted|authori[sz]ed)\b"
+    r"|\b(?:is invalid|does not exist|timed out|(?:permission|access) denied)\b",
+    re.I,
+)
+_SHORT_ERROR_LENGTH = 200
+_FIRST_SENTENCE = re.compile(r"\.\s|\n")
+_NOTHING = re.compile(r"\s*(?:\[\s*\]|\{\s*\}|null|none|no [\w ]{0,40}?(?:found|results?|matches)\b.{0,80})?\s*", re.I)
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> tuple[str, ...]:
+    """The words of a tool or argument name, in snake or camel case."""
+    return tuple(word.lower() for word in _NAME_WORD.findall(name))
+
+
+@lru_cache(maxsize=4096)
+def _guess_role(name: str) -> CallRole:
+    own_name = re.split(r"[.:/]|__", name)[-1]
+    if own_name.lower() in SCRATCH_TOOLS:
+        return "scratch"
+    if _HANDOFF.fullmatch(own_name):
+        return "handoff"
+    words = name_words(own_name)
+    if READING_WORDS.isdisjoint(words) or words[:2] in (("check", "in"), ("check", "out")):
+        return "write"
+    # After a reading verb, "run" or "commit" is a noun (get_run, list_commit_files) unless a conjunction joins it.
+    if words[0] in READING_WORDS and {"and", "or", "then"}.isdisjoint(words):
+        return "write" if {"replace", "delete", "remove", "update", "write"}.intersection(words) else "read"
+    if WRITING_WORDS.isdisjoint(words) and {"and", "or", "then"}.isdisjoint(words):
+        return "read"
+    return "read" if READING_WORDS.issuperset(_verbs(words)) else "write"
+
+
+def _verbs(words: tuple[str, ...]) -> list[str]:
+    """The first word, and each one after a conjunction."""
+    return [word for index, word in enumerate(words) if index == 0 or words[index - 1] in ("and", "or", "then")]
+
+
+def looks_like_error(output: Any) -> bool:
+    """Whether a tool's output is plainly an error."""
+    if isinstance(output, dict):
+        return bool(output.get("error") or output.get("isError")) or output.get("status") == "error"
+    if not isinstance(output, str):
+        return False
+    if _ERROR_START.match(output, 0, _SHORT_ERROR_LENGTH):
+        return True
+    if len(output) > _SHORT_ERROR_LENGTH or output.lstrip()[:1] in "[{":
+        return False
+    opening = _FIRST_SENTENCE.split(output, 1)[0]
+    return len(opening.split()) <= 12 and _SHORT_ERROR.search(opening) is not None
+
+
+class Catalog:
+    """Answers from the user's options and tool definitions, and guesses from the name where they are silent."""
+
+    def __init__(
+        self,
+        tools: Iterable[Tool] = (),
+        read_only: Iterable[str] = (),
+        is_error: Callable[[Any], bool] | None = None,
+    ) -> None:
+        self.tools = {tool.name: tool for tool in tools}
+        self.read_only = frozenset(read_only)
+        self.is_error = is_error or looks_like_error
+
+    def with_tools(self, tools: Iterable[Tool]) -> "Catalog":
+        """This catalog, with `tools` filling its gaps."""
+        return Catalog([*tools, *self.tools.values()], self.read_only, self.is_error)
+
+    def stated_read_only(self, call: Call) -> bool | None:
+        """What the options, the definitions or the trace say; `None` leaves it to a guess."""
+        if call.name in self.read_only:
+            return True
+        tool = self.tools.get(call.name)
+        return call.read_only if tool is None or tool.read_only is None else tool.read_only
+
+    def role(self, call: Call) -> CallRole:
+        guess, stated = _guess_role(call.name), self.stated_read_only(call)
+        if stated is None or guess == "handoff" or (stated and guess == "scratch"):
+            return guess
+        return "read" if stated else "write"
+
+    def changes_state(self, call: Call) -> bool:
+        return self.role(call) == "write"
+
+    def failure(self, call: Call) -> str | None:
+        """Why the call failed, or `None` if nothing says that it did."""
+        if call.error is not None:
+            return call.error
+        if call.output is not None and self.is_error(call.output):
+            return str(call.output)
+        return None if call.raw_args is None else "its arguments do not parse"
+
+    def is_empty(self, call: Call) -> bool:
+        """Whether the call returned, and returned nothing."""
+        output = call.output
+        if isinstance(output, str):
+            return len(output) <= _SHORT_ERROR_LENGTH and _NOTHING.fullmatch(output) is not None
+        return output in ([], {})
+
+    def defaults(self, name: str) -> dict[str, Any]:
+        """The default of each argument that has one in the tool's schema."""
+        tool = self.tools.get(name)
+        properties = (tool.parameters or {}).get("properties") if tool else None
+        if not isinstance(properties, dict):
+            return {}
+        return {
+            key: spec["default"] for key, spec in properties.items() if isinstance(spec, dict) and "default" in spec
+        }
