@@ -1,0 +1,37 @@
+"""What can be checked between two sentences: do they agree, conflict, or neither?"""
+
+from typing import Literal, TypeAlias
+
+from trajeval.analysis.prose.conflicts import sentence_conflicts, value_conflicts
+from trajeval.analysis.prose.facts import Term, is_content, read_terms, written
+from trajeval.analysis.prose.roles import holding_conflicts
+from trajeval.analysis.prose.sameness import say_the_same
+from trajeval.model import Difference
+
+Agreement: TypeAlias = Literal["match", "unsure", "mismatch"]
+
+_MAX_QUOTED_WORDS = 12
+
+
+def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Difference]]:
+    """`match` when facts and content words agree, `mismatch` when a fact conflicts, otherwise `unsure`.
+
+    The differences of a `mismatch` are its conflicts, of the kinds `number`, `sign`, `unit`, `date`, `time`,
+    `identifier`, `name`, `negation`, `opposite`, `comparison`, `role`, `order` and `holding`. An `unsure`
+    pair has one, of kind `wording`, with the words that each side has alone.
+    """
+    if predicted.split() == expected.split():
+        return "match", []
+    ours, theirs = read_terms(predicted), read_terms(expected)
+    if say_the_same(ours, theirs):
+        return "match", []
+    conflicts = holding_conflicts(ours, theirs) or value_conflicts(ours, theirs) + sentence_conflicts(ours, theirs)
+    if conflicts:
+        return "mismatch", conflicts
+    return "unsure", [Difference("wording", _own_words(ours, theirs), _own_words(theirs, ours))]
+
+
+def _own_words(terms: list[Term], others: list[Term]) -> str:
+    shared = {term.key for term in others}
+    own = [term for term in terms if term.key not in shared and term.kind not in ("filler", "pause")]
+    return written(([term for term in own if is_content(term)] or own)[:_MAX_QUOTED_WORDS])

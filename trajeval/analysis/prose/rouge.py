@@ -1,0 +1,50 @@
+"""ROUGE-1, -2 and -L, equal to rouge-score's on English and defined for every script."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from itertools import pairwise
+
+from rapidfuzz.distance import LCSseq
+
+from trajeval.analysis.prose.words import tokenize
+
+
+def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, float]:
+    """The F-measures `rouge1`, `rouge2` and `rougeL`. `stemmer` applies rouge-score's Porter stemming."""
+    ours, theirs = tokenize(predicted), tokenize(expected)
+    if stemmer:
+        ours, theirs = _stemmed(ours), _stemmed(theirs)
+    # rapidfuzz compares other items by hash, so two different words could pass for one; small integers cannot.
+    codes: dict[str, int] = {}
+    left = [codes.setdefault(word, len(codes)) for word in ours]
+    right = [codes.setdefault(word, len(codes)) for word in theirs]
+    total = len(left) + len(right)
+    return {
+        "rouge1": _f_measure(_shared(left, right), total),
+        "rouge2": _f_measure(_shared(list(pairwise(left)), list(pairwise(right))), total - 2),
+        "rougeL": _f_measure(LCSseq.similarity(left, right), total),
+    }
+
+
+def _shared(left: Sequence[Hashable], right: Sequence[Hashable]) -> int:
+    ours, theirs = Counter(left), Counter(right)
+    return sum([a if (a := ours[gram]) < (b := theirs[gram]) else b for gram in ours.keys() & theirs.keys()])
+
+
+def _f_measure(shared: int, total: int) -> float:
+    return 2 * shared / total if shared else 0.0
+
+
+def _stemmed(words: list[str]) -> list[str]:
+    porter = _porter()
+    stems = {word: porter(word)[0] for word in set(words) if word.isascii()}
+    return [stems.get(word, word) for word in words]
+
+
+@cache
+def _porter() -> Callable[[str], list[str]]:
+    from rouge_score.tokenizers import DefaultTokenizer  # Loads nltk, which takes seconds.
+
+    stem_words: Callable[[str], list[str]] = DefaultTokenizer(use_stemmer=True).tokenize
+    return stem_words

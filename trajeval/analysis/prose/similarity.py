@@ -1,0 +1,86 @@
+"""How alike two steps are. Similarity decides which steps belong together, never whether one is right."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from trajeval.analysis.prose.numbers import find_numbers
+from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
+
+if TYPE_CHECKING:
+    import numpy as np
+    from langchain_core.embeddings import Embeddings
+    from numpy.typing import NDArray
+
+# The rest of the weight goes to the order of all words, which separates steps that use the same ones.
+_CONTENT_WEIGHT = 0.75
+_EMBEDDING_WEIGHT = 0.5
+
+
+def similarity(a: str, b: str) -> float:
+    """From 0, when two texts share no content word or number, to 1, when they have the same words in the same order."""
+    contents, wordings = _encode([a, b])
+    shared = Indel.normalized_similarity(*contents)
+    return shared and _CONTENT_WEIGHT * shared + (1 - _CONTENT_WEIGHT) * Indel.normalized_similarity(*wordings)
+
+
+def similarity_matrix(
+    predicted: list[str], expected: list[str], embeddings: Embeddings | None = None
+) -> NDArray[np.float64]:
+    """The `similarity` of each predicted step (rows) to each expected one (columns).
+
+    With `embeddings`, it is averaged with the cosine of the two steps' vectors, fetched in one call.
+    """
+    import numpy as np
+
+    split = len(predicted)
+    shared, ordered = (
+        process.cdist(codes[:split], codes[split:], scorer=Indel.normalized_similarity, dtype=np.float64)
+        for codes in _encode(predicted + expected)
+    )
+    matrix = _CONTENT_WEIGHT * shared + (1 - _CONTENT_WEIGHT) * ordered
+    if embeddings is not None and matrix.size:
+        matrix += _EMBEDDING_WEIGHT * (_cosines(predicted, expected, embeddings) - matrix)
+    return np.where(shared > 0, matrix, 0.0)
+
+
+def _encode(texts: Iterable[str]) -> tuple[list[list[int]], list[list[int]]]:
+    """Each text's content, sorted so that the Indel similarity of two is their Dice overlap, and its words in order."""
+    codes: dict[Hashable, int] = {}
+    contents, wordings = [], []
+    for text in texts:
+        terms = _terms(text) or [text.strip()]
+        wording = [codes.setdefault(term, len(codes)) for term in terms]
+        content = {code for code, term in zip(wording, terms, strict=True) if term not in STOP_WORDS}
+        contents.append(sorted(content or set(wording)))
+        wordings.append(wording)
+    return contents, wordings
+
+
+def _terms(text: str) -> list[str | float]:
+    """The stems of a text, with each number as its value."""
+    terms: list[str | float] = []
+    end = 0
+    for number in find_numbers(text):
+        terms += [word if word in STOP_WORDS else stem(word) for word in tokenize(text[end : number.start])]
+        terms.append(number.value)
+        end = number.end
+    return terms + [word if word in STOP_WORDS else stem(word) for word in tokenize(text[end:])]
+
+
+def _cosines(predicted: list[str], expected: list[str], embeddings: Embeddings) -> NDArray[np.float64]:
+    import numpy as np
+
+    # Hosted models refuse an empty text.
+    sent = {text: text.strip() or "." for text in predicted + expected}
+    vectors = np.asarray(embeddings.embed_documents(list(sent.values())), dtype=np.float64)
+    if vectors.ndim != 2 or len(vectors) != len(sent) or not np.isfinite(vectors).all():
+        raise ValueError(f"embeddings= must return one vector of finite numbers for each of the {len(sent)} steps.")
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    row = {text: index for index, text in enumerate(sent)}
+    cosines = vectors[[row[text] for text in predicted]] @ vectors[[row[text] for text in expected]].T
+    return np.asarray(cosines.round(9).clip(0, 1))
