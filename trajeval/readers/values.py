@@ -1,5 +1,6 @@
 """Plain JSON values from whatever Python objects a trajectory holds."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -50,3 +51,25 @@ def read_arguments(arguments: Any, where: str) -> tuple[dict[str, Any] | None, s
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return (None, arguments) if arguments.strip() else ({}, None)
     return (parsed, None) if type(parsed) is dict else (None, arguments)
+
+
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_DECIMAL = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,99})?\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,2})?|[1-9][eE][-+][0-9]{1,2})")
+_BOOLEANS = {"true": True, "false": False}
+
+
+def read_scalar(text: str) -> Any:
+    """Typed text as a number or a boolean where it plainly is one. `007`, `+44`, `12:30` and `no` stay text."""
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return _BOOLEANS.get(text.lower(), text)
+
+
+def is_absent(value: Any) -> bool:
+    """Whether a value is `None`, or the NaN, NA or NaT that pandas puts in an empty cell."""
+    return value is None or (isinstance(value, float) and value != value) or type(value).__name__ in _PANDAS_BLANKS
+
+
+_PANDAS_BLANKS = ("NAType", "NaTType")
