@@ -1,0 +1,105 @@
+"""Means with 95% intervals, in which repeated trials of one task do not count as independent evidence."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import fsum, sqrt
+from random import Random
+from statistics import NormalDist
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    """A value, its 95% interval, and the number of observations behind it. Without any, the rest is `None`."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    size: int
+
+
+NO_ESTIMATE = Estimate(None, None, None, 0)
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    """The mean of the values that are defined."""
+    defined = [value for value in values if value is not None]
+    return fsum(defined) / len(defined) if defined else None
+
+
+def wilson_interval(share: float, size: float) -> tuple[float, float]:
+    """Wilson's interval for a share of `size` independent observations."""
+    weight = Z * Z / size
+    centre = (share + weight / 2) / (1 + weight)
+    margin = sqrt(weight * share * (1 - share) + weight * weight / 4) / (1 + weight)
+    return max(0.0, min(share, centre - margin)), min(1.0, max(share, centre + margin))
+
+
+def estimate(values: Sequence[float | None], tasks: Sequence[Hashable] | None = None) -> Estimate:
+    """The mean of verdicts or of scores from 0 to 1, leaving out `None`.
+
+    The interval is Wilson's at the effective sample size: the number of runs where trials of a task differ freely,
+    down to the number of tasks where they always agree.
+    """
+    clusters: defaultdict[Hashable, list[float]] = defaultdict(list)
+    for task, value in zip(range(len(values)) if tasks is None else tasks, values, strict=True):
+        if value is not None:
+            clusters[task].append(value)
+    defined = [value for cluster in clusters.values() for value in cluster]
+    if not defined:
+        return NO_ESTIMATE
+    centre = fsum(defined) / len(defined)
+    if not 0 <= centre <= 1:
+        return Estimate(centre, None, None, len(defined))
+    variance = fsum((value - centre) ** 2 for value in defined) / len(defined)
+    size = _effective_size(list(clusters.values()), centre, variance)
+    if widest := centre * (1 - centre):
+        # Scores vary less than verdicts. Two imagined runs of the widest spread keep a few equal scores modest.
+        size *= widest * (size + 2) / (variance * size + 2 * widest)
+    return Estimate(centre, *wilson_interval(centre, size), len(defined))
+
+
+def _effective_size(clusters: list[list[float]], centre: float, variance: float) -> float:
+    """Runs over Kish's design effect, which is the variance between tasks over that between runs."""
+    runs, tasks = sum(map(len, clusters)), len(clusters)
+    fewest = runs * runs / sum(len(cluster) ** 2 for cluster in clusters)
+    if tasks == 1 or variance < 1e-12:
+        return fewest
+    between_tasks = fsum((fsum(cluster) - centre * len(cluster)) ** 2 for cluster in clusters) * tasks / (tasks - 1)
+    between_runs = variance * runs * runs / (runs - 1)
+    return max(fewest, runs / max(1.0, between_tasks / between_runs))
+
+
+def paired_difference(differences: Sequence[float]) -> Estimate:
+    """The mean of one difference a task, each from -1 to 1.
+
+    Agresti and Min's interval: half a task is added at each extreme and one at zero, so that a few tasks which all
+    moved alike do not give an interval of no width.
+    """
+    if not differences:
+        return NO_ESTIMATE
+    total, size = fsum(differences), len(differences) + 2
+    value, centre = total / len(differences), total / size
+    margin = Z * sqrt(((fsum(change * change for change in differences) + 1) / size - centre * centre) / size)
+    low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
+    return Estimate(value, min(value, low), max(value, high), len(differences))
+
+
+def bootstrap(
+    groups: Sequence[Sequence[Item]], statistic: Callable[[list[Item]], float | None], rounds: int = 1000
+) -> Estimate:
+    """Any statistic with its percentile interval, resampling whole groups. Seeded, so it always gives the same."""
+    items = [item for group in groups for item in group]
+    value = statistic(items) if items else None
+    if value is None:
+        return NO_ESTIMATE
+    random = Random(0)
+    samples = ([item for group in random.choices(groups, k=len(groups)) for item in group] for _ in range(rounds))
+    drawn = sorted(found for found in map(statistic, samples) if found is not None)
+    if len(groups) < 2 or not drawn:
+        return Estimate(value, None, None, len(items))
+    tail = len(drawn) // 40
+    return Estimate(value, min(value, drawn[tail]), max(value, drawn[-1 - tail]), len(items))
