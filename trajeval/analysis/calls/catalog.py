@@ -133,10 +133,15 @@ class Catalog:
 
     def defaults(self, name: str) -> dict[str, Any]:
         """The default of each argument that has one in the tool's schema."""
+        return {key: spec["default"] for key, spec in self._properties(name).items() if "default" in spec}
+
+    def is_enumerated(self, name: str, argument: str) -> bool:
+        """Whether the tool's schema lists the values that an argument may take."""
+        return "enum" in self._properties(name).get(argument, ())
+
+    def _properties(self, name: str) -> dict[str, dict[str, Any]]:
         tool = self.tools.get(name)
         properties = (tool.parameters or {}).get("properties") if tool else None
         if not isinstance(properties, dict):
             return {}
-        return {
-            key: spec["default"] for key, spec in properties.items() if isinstance(spec, dict) and "default" in spec
-        }
+        return {key: spec for key, spec in properties.items() if isinstance(spec, dict)}
