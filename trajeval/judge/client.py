@@ -1,0 +1,134 @@
+"""Sending requests to a chat model.
+
+Code that needs a model is a generator: it yields a `Request` and is sent the `Reply`. `Client.run` and `Client.arun`
+drive the same generator, so nothing but the waiting is written twice.
+"""
+
+import json
+from collections.abc import Generator
+from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from trajeval.judge.keys import connection, hide_in_error, hide_in_reply, keys_of, looks_like_key
+
+T = TypeVar("T")
+
+TIMEOUT_SECONDS = 120
+_LONGEST_ERROR = 1000
+_CUT_OFF = "the reply was cut off at the model's output limit"
+_BAD_ENDINGS = {
+    "length": _CUT_OFF,
+    "max_tokens": _CUT_OFF,
+    "incomplete": _CUT_OFF,
+    "content_filter": "the provider's content filter stopped the reply",
+    "safety": "the provider's content filter stopped the reply",
+    "refusal": "the model refused",
+}
+
+
+class Request(Struct, frozen=True):
+    """`instructions` are ours or the user's; `material` is data to be judged. They travel in separate messages."""
+
+    instructions: str
+    material: str
+    schema: dict[str, Any]
+
+
+class Reply(Struct, frozen=True):
+    """What came back, free of keys. `failure` says why it cannot be used."""
+
+    text: str | None
+    failure: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+Dialogue: TypeAlias = Generator[Request, Reply, T]
+
+
+class Client:
+    """A LangChain chat model, or the name of one behind an OpenAI-compatible API."""
+
+    def __init__(self, llm: Any, structured_output: bool = False) -> None:
+        if not (llm.strip() if isinstance(llm, str) else hasattr(llm, "invoke") and not isinstance(llm, type)):
+            raise ValueError(f"llm must be a LangChain chat model or a model's name; this is a {type(llm).__name__}.")
+        if isinstance(llm, str) and looks_like_key(llm):
+            raise ValueError("llm looks like a key. It takes a model's name; the key goes in OPENAI_API_KEY.")
+        self._given, self._structured_output = llm, structured_output
+        self._model = _by_name(llm) if isinstance(llm, str) else llm
+        self._keys = keys_of(self._model)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A name pickles as the name: the other process finds its own key and opens its own connections.
+        return Client, (self._given, self._structured_output)
+
+    def run(self, dialogue: Dialogue[T]) -> T:
+        turn = _advance(dialogue, None)
+        while isinstance(turn, Request):
+            try:
+                reply = self._read(self._runnable(turn).invoke(_messages(turn)))
+            except Exception as error:
+                reply = self._failed(error)
+            turn = _advance(dialogue, reply)
+        return turn
+
+    async def arun(self, dialogue: Dialogue[T]) -> T:
+        turn = _advance(dialogue, None)
+        while isinstance(turn, Request):
+            try:
+                reply = self._read(await self._runnable(turn).ainvoke(_messages(turn)))
+            except Exception as error:
+                reply = self._failed(error)
+            turn = _advance(dialogue, reply)
+        return turn
+
+    def _runnable(self, request: Request) -> Any:
+        if self._structured_output:
+            return self._model.with_structured_output(request.schema, include_raw=True)
+        return self._model
+
+    def _read(self, message: Any) -> Reply:
+        if isinstance(message, str):
+            return Reply(hide_in_reply(message, self._keys))
+        parsed = None
+        if self._structured_output:
+            message, parsed = message["raw"], message["parsed"]
+        text = str(message.text) if parsed is None else json.dumps(parsed, ensure_ascii=False)
+        failure = _bad_ending(message.response_metadata)
+        if refusal := message.additional_kwargs.get("refusal"):
+            text, failure = str(refusal), _BAD_ENDINGS["refusal"]
+        usage = message.usage_metadata or {}
+        return Reply(hide_in_reply(text, self._keys), failure, usage.get("input_tokens"), usage.get("output_tokens"))
+
+    def _failed(self, error: Exception) -> Reply:
+        # A key may come from a function and change, so the model is asked for its keys again.
+        cause = hide_in_error(f"{type(error).__name__}: {error}", keys_of(self._model) + self._keys)
+        return Reply(None, cause if len(cause) <= _LONGEST_ERROR else cause[:_LONGEST_ERROR] + "…")
+
+
+def _by_name(name: str) -> Any:
+    key, base_url = connection()
+    from langchain_openai import ChatOpenAI
+    from pydantic import SecretStr
+
+    model = name.strip().removeprefix("openai:")
+    return ChatOpenAI(model=model, api_key=SecretStr(key), base_url=base_url, timeout=TIMEOUT_SECONDS)
+
+
+def _messages(request: Request) -> list[tuple[str, str]]:
+    return [("system", request.instructions), ("human", request.material)]
+
+
+def _advance(dialogue: Dialogue[T], reply: Reply | None) -> Request | T:
+    """The dialogue's next request, or its result."""
+    try:
+        return next(dialogue) if reply is None else dialogue.send(reply)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+
+
+def _bad_ending(metadata: dict[str, Any]) -> str | None:
+    endings = (str(metadata.get(key)).lower() for key in ("finish_reason", "stop_reason", "done_reason", "status"))
+    return next((_BAD_ENDINGS[ending] for ending in endings if ending in _BAD_ENDINGS), None)
