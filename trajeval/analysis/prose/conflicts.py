@@ -149,7 +149,7 @@ def _name_conflicts(
     return [
         Difference("name", written(name), written(rival))
         for name, rival in zip(our_names, their_names, strict=False)
-        if not any(_may_be_one_name(name, other) for other in their_names)
+        if not any(may_be_one_name(name, other) for other in their_names)
     ]
 
 
@@ -165,7 +165,7 @@ def _own_names(sentence: list[Term], own: list[Term], other: list[Term]) -> list
     return [name for name in names if name]
 
 
-def _may_be_one_name(a: list[Term], b: list[Term]) -> bool:
+def may_be_one_name(a: list[Term], b: list[Term]) -> bool:
     """Initials, a short form, or another spelling of a long name."""
     short, long = sorted((fold_accents(written(name).lower()) for name in (a, b)), key=len)
     initials = "".join(word[0] for word in long.split())

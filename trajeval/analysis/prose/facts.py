@@ -76,7 +76,7 @@ _AFTER_A_NAME = word_set("is was has had will can does did and said says tells l
 
 _EXACT = re.compile(
     rf"""(?P<date>{DATE}) | (?P<time>{TIME})
-    | (?<![\w.+-])(?P<identifier>
+    | (?<![\w.+-])(?<!\d,)(?P<identifier>
         (?:https?://|www\.)[^\s<>"]{{0,2000}}[\w/]
       | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
       | \d++(?:\.\d++){{2,}}+ | \d{{3}}-\d{{3,4}}(?:-\d{{4}})?\b | 0\d++(?![.,]\d) | \d{{16,}}+(?!\.\d)

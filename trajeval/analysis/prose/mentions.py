@@ -1,0 +1,40 @@
+"""Whether a text says a phrase: by whole words, with numbers, dates and times by value."""
+
+import re
+from collections.abc import Iterator
+
+from trajeval.analysis.prose.facts import Term, may_be_equal, read_terms
+from trajeval.analysis.prose.words import fold_accents
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether `phrase` stands in `text`. "4" is not in "14" or "4.5", and "1000" is in "$1,000.00"."""
+    literal = r"\s+".join(map(re.escape, phrase.split()))
+    if phrase.lstrip()[:1].isalpha() and re.search(rf"(?<!\w){literal}(?!\w|[.,]\d)", text, re.IGNORECASE):
+        return True
+    return next(find_phrase(read_terms(text), read_terms(phrase)), None) is not None
+
+
+def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of terms that spells the phrase. Articles and punctuation do not count."""
+    places = [place for place, term in enumerate(terms) if _counts(term)]
+    wanted = [term for term in phrase if _counts(term)]
+    for first in range(len(places) - len(wanted) + 1 if wanted else 0):
+        if all(_spells(terms[places[first + offset]], term) for offset, term in enumerate(wanted)):
+            yield places[first], places[first + len(wanted) - 1] + 1
+
+
+def _counts(term: Term) -> bool:
+    return term.kind not in ("filler", "pause") and term.key not in ("-", "(", ")", "*")
+
+
+def _spells(term: Term, wanted: Term) -> bool:
+    if term.number and wanted.number:
+        return term.key == wanted.key or (term.number.value == wanted.number.value and not (term.unit and wanted.unit))
+    if wanted.readings:
+        return may_be_equal(term, wanted) and term.readings[0].count(None) <= wanted.readings[0].count(None)
+    if term.readings and wanted.number:
+        return term.kind == "date" and wanted.text in term.text.replace(",", " ").replace("-", " ").split()
+    return fold_accents(term.text.casefold()) == fold_accents(wanted.text.casefold()) or (
+        term.kind != "word" != wanted.kind and term.kind != "name" and term.key == wanted.key
+    )
