@@ -1,0 +1,159 @@
+"""A result, or a table, for the terminal. Users' text only ever goes in as `Text`, so it is never read as markup."""
+
+from collections.abc import Iterable, Sequence
+from io import StringIO
+from typing import Any
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from trajeval.display.cells import Cell, Note, Room, answer_cells, finding_note, line_cells, line_notes
+from trajeval.display.checks import Check, checklists, dimensions
+from trajeval.display.figures import ResultData
+from trajeval.display.lines import Fold, Line, fold, is_paired, loose_findings, read_lines, worth_showing
+from trajeval.display.marks import Piece
+from trajeval.display.text import score_line, unsaid_reasoning
+from trajeval.display.verdicts import RUN_BADGES, Badge, headline, run_verdict
+from trajeval.display.words import counted, one_line, printable, table_cell
+
+_ROOM = Room(500, 200, 0)
+_MOST_BLOCKS = 80
+_GUTTER = 8
+_COLOURS = {"orange": "dark_orange3", "amber": "yellow", "purple": "magenta", "grey": "default"}
+_STYLES = {"wrong": "bold red", "expected": "bold green", "noted": "bold", "name": "bold", "faint": "dim"}
+# As in `git diff --word-diff`, so that the marks outlive colour in a log.
+_BRACKETS = {"wrong": "[-{}-]", "expected": "{{+{}+}}"}
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style, overflow="fold")
+
+
+def _badge(badge: Badge) -> Text:
+    return _text(f"{badge.sign} {badge.label}", f"bold {_COLOURS.get(badge.tone, badge.tone)}")
+
+
+def _marked(pieces: list[Piece]) -> Text:
+    return Text.assemble(*(_text(_BRACKETS.get(mark, "{}").format(t), _STYLES.get(mark, "")) for t, mark in pieces))
+
+
+def _side(cell: Cell) -> Text:
+    text = Text.assemble(_text(f"{cell.role}: " if cell.role else "", "dim italic"), _marked(cell.body.pieces))
+    if cell.body.more:
+        text.append_text(_text(f"\n  and {cell.body.more}", "dim"))
+    if cell.flags:
+        text.append_text(_text(f" ({', '.join(cell.flags)})", "dim"))
+    if cell.output:
+        output = Text.assemble("\n⊘ " if cell.failed else "\n→ ", _marked(cell.output.pieces))
+        output.stylize("dim")
+        text.append_text(output)
+    return text
+
+
+def _note(note: Note) -> Text:
+    return Text.assemble(*([_badge(note.badge), "  "] if note.badge else []), _text(note.text))
+
+
+def _check(check: Check) -> Text:
+    return _note(Note(check.badge, ": ".join(filter(None, [check.name, check.reason]))))
+
+
+def _columns(gutter: Text, run: Text, expected: Sequence[tuple[str, Text]] | None) -> Table:
+    grid = Table.grid(expand=True)
+    grid.add_column(width=_GUTTER, no_wrap=True)
+    grid.add_column(ratio=1, overflow="fold")
+    if expected is None:
+        grid.add_row(gutter, run)
+        return grid
+    counterparts = Table.grid(expand=True)
+    counterparts.add_column(width=6, style="dim", no_wrap=True)
+    counterparts.add_column(ratio=1, overflow="fold")
+    for number, text in expected:
+        counterparts.add_row(f"{number:>4}", text)
+    grid.add_column(ratio=1)
+    grid.add_row(gutter, run, counterparts)
+    return grid
+
+
+def _line(line: Line, paired: bool) -> Iterable[RenderableType]:
+    run, expected = line_cells(line, _ROOM)
+    gutter = Text(f"{'' if line.index is None else line.index + 1:>4} ")
+    if badge := line.badge:
+        gutter.append_text(_badge(badge._replace(label="")))
+    counterparts = [(str(index + 1), _side(cell)) for index, cell in expected.items()]
+    if paired and line.verdict == "extra" and not expected:
+        counterparts = [("", Text("not in the reference", "dim italic"))]
+    yield _columns(gutter, _side(run) if run else Text("missing from this run", "dim italic"), counterparts or None)
+    notes = [_note(note) for note in line_notes(line)]
+    notes += [_check(check) for check in dimensions(line.details) if check.needs_attention]
+    if notes:
+        yield Padding(Group(*notes), (0, 0, 1, _GUTTER))
+
+
+def _steps(lines: list[Line], paired: bool) -> Iterable[RenderableType]:
+    blocks = fold(lines, worth_showing(lines))
+    first = next((at for at, block in enumerate(blocks) if isinstance(block, int) and lines[block].first_error), 0)
+    start = max(min(first - 5, len(blocks) - _MOST_BLOCKS), 0)
+    before, after = blocks[:start], blocks[start + _MOST_BLOCKS :]
+    yield from _left_out(before)
+    for block in blocks[start : start + _MOST_BLOCKS]:
+        yield from [_aside(block.label)] if isinstance(block, Fold) else _line(lines[block], paired)
+    yield from _left_out(after)
+
+
+def _aside(text: str) -> Text:
+    return _text(f"{'⋯':>6}  {text}", "dim")
+
+
+def _left_out(blocks: Sequence[int | Fold]) -> list[Text]:
+    count = sum(len(block.lines) if isinstance(block, Fold) else 1 for block in blocks)
+    return [_aside(f"{counted(count, 'step')} not shown")] if count else []
+
+
+def result_diff(result: ResultData) -> RenderableType:
+    """The same diff as in a notebook."""
+    lines = read_lines(result)
+    paired = is_paired(lines)
+    verdict = _badge(RUN_BADGES[run_verdict(result)])
+    parts: list[RenderableType] = [
+        Text.assemble(verdict, "  ", _text(headline(result), "bold"), "  ", _text(score_line(result), "dim"))
+    ]
+    if reasoning := unsaid_reasoning(result):
+        parts.append(_text(reasoning))
+    parts += [_note(finding_note(finding)) for finding in loose_findings(result)[:_MOST_BLOCKS]]
+    if result.get("question"):
+        parts.append(Text.assemble(("Question: ", "dim"), _text(one_line(result["question"], 600))))
+    for title, text, checks in checklists(result):
+        parts += [_text(f"\n{title}", "bold"), *([_text(text)] if text else []), *map(_check, checks)]
+    if lines:
+        heading = [("", Text("Reference", "underline"))] if paired else None
+        parts += ["", _columns(Text("Step", "dim"), Text.assemble(("This run", "underline")), heading)]
+    parts += _steps(lines, paired)
+    if cells := answer_cells(result):
+        given, expected = cells
+        label = "" if paired else "expected: "
+        beside = [("", Text.assemble((label, "dim"), _side(expected)))] if expected else None
+        parts.append(_columns(Text("Answer", "dim"), _side(given), beside))
+    return Group(*parts)
+
+
+def plain_diff(result: ResultData, width: int = 100) -> str:
+    """The diff without colour, for a log or an assertion's message."""
+    written = StringIO()
+    Console(file=written, width=width, color_system=None, force_jupyter=False).print(result_diff(result))
+    return "\n".join(line.rstrip() for line in written.getvalue().splitlines())
+
+
+def text_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None) -> Group:
+    """Plain values as a table. Floats show with two decimals and `None` as a dash."""
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, column in enumerate(columns):
+        numeric = any(type(row[place]) in (int, float) for row in rows)
+        table.add_column(_text(str(column)), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(_text(table_cell(value)) for value in row))
+    return Group(_text(title, "bold"), table, *([_text(note, "dim")] if note else []))
