@@ -17,6 +17,7 @@ class Number(Struct, gc=False):
         spelling: `words` covers "twelve", "half" and "twice"; `ordinal` covers "5th" and "fifth".
         precision: The place of its last written digit: 0.01 for "3.14", 1 for "7", 0 for an exact fraction.
         parts: The numerator and denominator of a fraction.
+        scale: What a word after the digits multiplied them by: 12 for "7 dozen".
     """
 
     value: float
@@ -26,6 +27,7 @@ class Number(Struct, gc=False):
     precision: float = 1.0
     percent: bool = False
     parts: tuple[float, float] | None = None
+    scale: int = 1
 
 
 def _counted(words: str, start: int, step: int = 1) -> dict[str, int]:
@@ -54,12 +56,12 @@ _NUMBER = re.compile(
           (?P<vulgar>[{_VULGAR}])
         | \\[dt]?frac[ ]?(?P<top>\{{\d{{1,15}}\}}|\d)[ ]?(?P<bottom>\{{\d{{1,15}}\}}|\d)
         | (?<![\d/.,^a-z])(?P<over>\d{{1,2}})/(?P<under>[1-9]\d{{0,2}})(?![\d/^]|[.,]\d)(?:(?:th|rd)s?\b)?)
-    | (?:(?<![a-z_\d])|(?<=[\d ]x)|(?<=\\times)|(?<=\\cdot)|(?<=\\div))
+    | (?:(?<![a-z_\d])(?<!_\{{)|(?<=[\d ]x)|(?<=\\times)|(?<=\\cdot)|(?<=\\div))
       (?P<digits>(?:[1-9]\d{{0,2}}(?:(?:,(?:\\!)?|\{{,\}}|\\,|[\u202f\u2009])\d{{3}}(?!\d)){{1,20}}|\d++)(?:\.\d++)?
         |(?<![.)])\.\d++)
       (?P<exponent>e[-+]?\d{{1,2}}\b)?
       (?:(?P<nth>st|nd|rd|th)\b|[ ](?P<scale>{_SCALE}))?
-    | \b(?P<words>(?:{_BELOW_100}|{_SCALE})(?:[- ]{_SCALE}(?:[ ](?:and[ ])?{_BELOW_100})?){{0,6}})
+    | \b(?<!/)(?P<words>(?:{_BELOW_100}|{_SCALE})(?:[- ]{_SCALE}(?:[ ](?:and[ ])?{_BELOW_100})?){{0,6}})
       (?:[- ](?P<share>{"|".join(_DENOMINATORS)})s?\b|(?P<and_half>[- ]and[- ]a[- ]half\b))?
     | \b(?P<half_dozen>half[- ](?:a[ ])?dozen)\b
     | \b(?P<single>{"|".join(_ORDINALS | _MULTIPLES)}|(?<=\ba[ ])quarter(?=[ ]of))\b
@@ -116,7 +118,7 @@ def _read(match: re.Match[str]) -> list[Number]:
         exponent = match["exponent"] or ""
         precision = float(f"1{exponent}") * factor * 10.0 ** -len(digits.partition(".")[2])
         value = float(f"{float(digits + exponent) * factor:.15g}") if factor > 1 else float(digits + exponent)
-        return [Number(value, start, end, "ordinal" if match["nth"] else "digits", precision)]
+        return [Number(value, start, end, "ordinal" if match["nth"] else "digits", precision, scale=factor)]
     if match["words"]:
         return [_read_words(match)]
     if match["half_dozen"]:

@@ -1,0 +1,68 @@
+"""Which later steps inherit an error, and which are wrong in their own right."""
+
+from trajeval.analysis.prose.agreement import Check, values_in
+from trajeval.analysis.prose.inquiry import Inquiry
+from trajeval.analysis.prose.words import content_words
+from trajeval.analysis.prose.working import rounded
+
+
+def spread(inquiry: Inquiry, checks: list[Check], first: int | None) -> dict[int, list[int]]:
+    """Each wrong step with its direct sources, which are none if the fault is its own.
+
+    `first` is a step held to be wrong although nothing proves it.
+    """
+    causes: dict[int, list[int]] = {}
+    wrong_values: dict[float, int] = {}
+    wrong_words: dict[str, int] = {}
+    for position, check in enumerate(checks):
+        is_faulty = position == first or bool(check.slips)
+        if not (causes or is_faulty or check.standing == "conflict"):
+            continue
+        step, entry = inquiry.steps[position], inquiry.flow[position]
+        sources = {source for value, source in entry.takes.items() if wrong_values.get(value) == source}
+        sources |= {wrong_words[word] for word in step.words & wrong_words.keys() if check.standing != "same"}
+        if is_faulty or (check.standing == "conflict" and not _is_inherited(inquiry, position, check, sources)):
+            causes[position] = []
+        elif check.standing == "same" or (check.standing == "agrees" and not entry.takes.keys() & wrong_values):
+            continue
+        elif sources:
+            causes[position] = sorted(sources)
+        elif first is not None and position > first and _follows_on(inquiry, position, causes):
+            causes[position] = [next(reversed(causes))]
+        else:
+            continue
+        wrong_values |= dict.fromkeys(_wrong_values(inquiry, position, check), position)
+        for difference in check.differences if check.standing == "conflict" else []:
+            if not values_in(difference):
+                wrong_words |= dict.fromkeys(content_words(str(difference.predicted)) - inquiry.vocabulary, position)
+    return causes
+
+
+def _is_inherited(inquiry: Inquiry, position: int, check: Check, sources: set[int]) -> bool:
+    """Whether the wrong values that a step takes explain all its conflicts."""
+    explained = {*inquiry.flow[position].takes, *inquiry.steps[position].results}
+    if not inquiry.steps[position].results:
+        explained.update(inquiry.flow[position].produces)
+    return bool(sources) and all(values_in(difference) <= explained for difference in check.differences)
+
+
+def _follows_on(inquiry: Inquiry, position: int, causes: dict[int, list[int]]) -> bool:
+    """Whether a step carries on from a wrong idea or equation, which leaves no number to follow."""
+    step, entry = inquiry.steps[position], inquiry.flow[position]
+    if any(source in causes for source in entry.takes.values()):
+        return not inquiry.milestones.issuperset(step.results[-1:] or entry.takes)
+    last = inquiry.steps[next(reversed(causes))]
+    if any(formula.unknowns for formula in step.formulas):
+        return any(formula.unknowns for formula in last.formulas)
+    return position == len(inquiry.steps) - 1 or (bool(inquiry.strays[position]) and not last.results)
+
+
+def _wrong_values(inquiry: Inquiry, position: int, check: Check) -> list[float]:
+    produces = inquiry.flow[position].produces
+    proven = {rounded(slip.stated) for slip in check.slips}.union(*map(values_in, check.differences))
+    last = produces[-1:]
+    return [
+        value
+        for value in produces
+        if value in inquiry.strays[position] or (value not in inquiry.milestones and (value in proven or value in last))
+    ]
