@@ -22,6 +22,8 @@ RIGHT = [
     (r"(5, \infty)", r"(5,\infty)"), (r"1 \pm \sqrt{2}", r"1 - \sqrt{2}, 1 + \sqrt{2}"), ("3 + 4i", "4i + 3"),
     (r"(-\infty, 1) \cup (2, 3)", r"(2,3)\cup(-\infty,1)"),
     (r"\begin{pmatrix} \frac{1}{2} & 1 \\ 0 & 2 \end{pmatrix}", r"\begin{pmatrix} 0.5 & 1 \\ 0 & 2 \end{pmatrix}"),
+    ("The loan is $10,000 + $36,000 = $46,000.", "46000"), ("I divided 120 by 60 to get 2 hours.", "2"),
+    ("The apples fit 3 times.", "3"), ("Option B is correct, as the others do not fit. Neon is not used.", "B"),
     ("The answer is 42.", "42"), (r"So we get $\boxed{\frac{1}{2}}$.", "0.5"), ("Work...\n#### 72", "72"),
     ("The 5th number is 5", "5"), ("They sell for 75 * 3 = 225 euros", "225"), ("It is 5, not 4.", "5"),
     ("So she used **12 tomatoes** in the sauce.", "12"), (r"Thus the area is \(49\pi\) square feet.", r"49\pi"),

@@ -41,7 +41,7 @@ _REWRITES = [
 _WORD = re.compile(r"(?<![\\a-zA-Z])(?!sqrt|sin|cos|tan|cot|csc|sec|log|and\b)[^\W\d_]{4}|\b(?:not|or|is|to|no|the)\b")
 _NAMING = re.compile(r"\(?\\?[a-zA-Z]+(?:_\{?\w+\}?)?(?:\(\w\))?(?:, ?[a-zA-Z])*\)? ?(?:=|\\in\b)")
 _MIRRORED = str.maketrans("<>≤≥", "><≥≤")
-_THOUSANDS = re.compile(r"-?\$?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
 
 
 def plain(answer: str) -> str:
@@ -95,8 +95,8 @@ def _items(text: str) -> tuple[str, list[str]]:
     brackets = ""
     if text[:1] in ("(", "[", "{") and text[-1] in ")]}" and _encloses(text):
         brackets, text = text[0] + text[-1], text[1:-1]
-    if not brackets and _THOUSANDS.fullmatch(text):
-        return "", [text]
+    if not brackets:
+        text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     text = text.replace(", and ", ",").replace(" and ", ",")
     parts = rows if len(rows := _split(text, ";")) > 1 else _split(text, ",")
     if len(rows) > 1:

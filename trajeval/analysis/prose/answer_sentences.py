@@ -19,6 +19,7 @@ _COPULAS = word_set("is are was were be = :")
 _CIRCUMSTANCES = word_set("in for after over of / at with from on during among across each every all by if since (")
 _BOUNDS = word_set("> < >= <= != than under above below between")
 _CONCLUSIONS = word_set("so therefore thus hence total finally altogether overall")
+_REACHING = frozenset(map(stem, word_set("get find give leave making yields calculate")))
 _TITLES = word_set("mr mrs ms dr sir mount mt lake president king queen")
 
 
@@ -68,7 +69,10 @@ def _firm_signs(terms: list[Term], asked: list[Term]) -> Iterator[Callable[[int]
 
 
 def _weak_signs(terms: list[Term], value: Term) -> Iterator[Callable[[int], bool]]:
-    yield lambda place: terms[place].text.lower() != "one"
+    yield lambda place: terms[place].text.lower() not in ("one", "twice", "half")
+    # "I divided 12 by 4 to get 3."
+    reached = max((place for place, term in enumerate(terms) if term.key in _REACHING), default=0)
+    yield lambda place: place > reached
     yield lambda place: any(term.key == "total" for term in terms[max(place - 3, 0) : place + 4])
     yield lambda place: _before(terms, place).key not in _CIRCUMSTANCES
     yield lambda place: bool((unit := terms[place].unit) and value.unit and unit.dimension == value.unit.dimension)
@@ -99,7 +103,9 @@ def _is_denied(terms: list[Term], place: int, length: int = 1) -> bool:
 def _is_in_doubt(terms: list[Term], place: int, asked: list[Term]) -> bool:
     """Whether a value is a bound, an operand, one of two guesses, or stands under a doubt or a negation."""
     before, after = _before(terms, place), terms[place + 1 : place + 3]
-    if before.key in _BOUNDS or before.key in ("or", "+", "*", "^", "-") or (after and after[0].key in ("+", "*", "^")):
+    if before.key in _BOUNDS or before.key in ("or", "+", "*", "^", "-") or (after and after[0].key in ("+", "^")):
+        return True
+    if after and after[0].key == "*" and after[-1].number:
         return True
     if any(term.key in ("or", "/", "-", "to") for term in after[:1]) and (after[0].key == "or" or after[-1].number):
         return True
@@ -145,6 +151,8 @@ def _values_agree(ours: Term, theirs: Term) -> bool | None:
     if not (ours.unit and theirs.unit):
         if a.value == b.value:
             return True
+        if ours.text.partition(" ")[0] == theirs.text and a.precision > 1:
+            return None  # "5 million" may answer "How many millions?"
         if a.percent != b.percent and may_be_equal(ours, theirs):
             return True
     elif ours.unit != theirs.unit:

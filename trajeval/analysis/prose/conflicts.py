@@ -144,7 +144,8 @@ def _name_conflicts(
     our_names, their_names = _own_names(left, our_own, right), _own_names(right, their_own, left)
     if not our_names or not their_names:
         return []
-    if _overlap(*({term.key for term in side if term.kind == "word"} for side in (left, right))) < 0.6:
+    # By their first letters, so that "the director of" is "directed".
+    if _overlap(*({str(term.key)[:6] for term in side if term.kind == "word"} for side in (left, right))) < 0.6:
         return []
     return [
         Difference("name", written(name), written(rival))
@@ -170,7 +171,9 @@ def may_be_one_name(a: list[Term], b: list[Term]) -> bool:
     short, long = sorted((fold_accents(written(name).lower()) for name in (a, b)), key=len)
     initials = "".join(word[0] for word in long.split())
     letters = short.replace(" ", "")
-    if (len(initials) > 1 and letters.startswith(initials)) or long.startswith(short):
+    if (len(initials) > 1 and letters.startswith(initials)) or (
+        long.startswith(short) and (" " in long or len(short) < 6)
+    ):
         return True
     return len(short) > 7 and Indel.normalized_similarity(short, long) >= 0.9
 

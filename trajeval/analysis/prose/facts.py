@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
-from trajeval.analysis.prose.numbers import Number, find_numbers, same_value
+from trajeval.analysis.prose.numbers import Number, find_numbers
 from trajeval.analysis.prose.units import Unit, find_unit, may_be_confused
 from trajeval.analysis.prose.words import STOP_WORDS, WORD, stem, word_set
 
@@ -60,9 +60,18 @@ _COMPARISONS = {
     for phrase in [symbol, *phrases.split(",")]
 }
 _SYMBOLS = {"×": "*", "·": "*", "\\times": "*", "\\cdot": "*", "÷": "/", "\\div": "/", "−": "-", "**": "^", "→": "->"}
-_SAME_WORDS = {"hello": "hi", "dear": "hi", "plus": "+", "minus": "-", "times": "*", "per": "/", "ok": "okay"}
+_SAME_WORDS = {"st": "saint", "mt": "mount", "centre": "center"} | {
+    "hello": "hi",
+    "dear": "hi",
+    "plus": "+",
+    "minus": "-",
+    "times": "*",
+    "per": "/",
+    "ok": "okay",
+}
 _NEGATIONS = word_set("not no never none neither nor nothing nobody nowhere without non 不 没 未 не нет nicht kein")
 _FILLERS = word_set("a an the am is are was were be been do does did so therefore thus hence then please kindly that")
+_SEQUELS = word_set("so therefore thus hence then")
 _OPENERS = word_set("now next there finally")
 _CONTRACTIONS = {"ll": "will", "re": "are", "ve": "have", "m": "am", "d": "would", "ca": "can", "wo": "will"}
 # Notes drop the article before these, so a capital at the start of a sentence does not make them names.
@@ -96,6 +105,7 @@ _TOKEN = re.compile(
     r"|[\"'`‘’“”{}#_\ufe0f]|(?<=[^\W\d])-(?=[^\W\d]{2}))"
     r"|(?P<pause>[.,;:!\n—–。，、；：！])|(?P<symbol>\\[A-Za-z]++|\*\*|\S)"
 )
+_TITLES = word_set("Mr Mrs Ms Dr St Mt Prof vs")
 _STOPS = frozenset(".;!?\n。；！？")
 
 
@@ -124,8 +134,9 @@ def sentences(terms: list[Term]) -> list[list[Term]]:
     """The terms, cut after each full stop, semicolon or line."""
     found: list[list[Term]] = [[]]
     for term in terms:
+        is_abbreviation = term.text == "." and bool(found[-1]) and found[-1][-1].text in _TITLES
         found[-1].append(term)
-        if term.text in _STOPS:
+        if term.text in _STOPS and not is_abbreviation:
             found.append([])
     return [sentence for sentence in found if any(term.kind != "pause" for term in sentence)]
 
@@ -157,7 +168,7 @@ def _rounds_to(a: Number, a_scale: float, b: Number, b_scale: float) -> bool:
     places = [n.precision * scale * (n.precision < 1 or converted) for n, scale in ((a, a_scale), (b, b_scale))]
     ours, theirs = a.value * a_scale, b.value * b_scale
     slack = min(max(places) / 2, abs(theirs) / 20) if a.precision != b.precision or converted else 0
-    return same_value(ours, theirs) or abs(ours - theirs) <= slack
+    return abs(ours - theirs) <= max(slack, 1e-15 * abs(theirs))
 
 
 def _plain_terms(text: str) -> Iterator[Term]:
@@ -243,7 +254,9 @@ def _read_in_context(sentence: list[Term]) -> None:
             term.kind = "name" if not opening or _opens_with_name(term.text, after) else "word"
         elif term.kind in ("link", "filler") and not opening and (term.text in ("May", "Will", "US", "IT", "WHO")):
             term.kind = "name"
-        opening = term.text == ":" or (opening and term.kind in ("symbol", "pause"))
+        elif lowered == "a" and after.text in ("few", "little"):
+            term.kind = "link"
+        opening = term.text == ":" or (opening and (term.kind in ("symbol", "pause") or lowered in _SEQUELS))
 
 
 def _is_letter(term: Term, after: Term, opening: bool) -> bool:

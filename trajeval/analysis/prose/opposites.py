@@ -57,6 +57,7 @@ pass succeed success successful / fail failure
 win winner / lose loser
 accept approve allow permit grant / reject deny refuse decline forbid prohibit block
 confirm keep / cancel
+report admit confirm endorse / deny
 keep retain / delete discard remove
 add / subtract remove delete
 multiply / divide

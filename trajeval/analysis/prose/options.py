@@ -30,6 +30,13 @@ _REJECTS = re.compile(
     |(?:not|cannot|neither|none)\b)|n['’]t\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# An outright verdict outweighs a "not" in the reason given for it.
+_VERDICT = re.compile(
+    rf"""(?:\b(?:can)?not[ ]|n['’]t[ ]|\b(?:neither|none)\b.{{0,60}}?)?
+      \b(?:is|are|be|seems?)(?:n['’]t)?[ ](?:\w+[ ]){{0,3}}?(?:in|un)?(?:{_FITTING}|wrong|false)\b
+    | \b(?:correct|best|right)[ ](?:answer|choice|option)[ ]is(?:[ ]not)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _ACCEPTS = re.compile(
     rf"\b(?:{_FITTING}|correctly|accurately|solution:|match(?:es)?|corresponds?|closest|fits|aligns|choose|select|pick)(?!\w)",
     re.IGNORECASE,
@@ -73,10 +80,14 @@ def option_stances(text: str) -> dict[str, Stance]:
         ]
         # "Option B says X. That is wrong." goes on about B.
         subject = named or subject
+        if named and (verdict := _VERDICT.search(sentence)):
+            sentence = verdict[0]
         stance: Stance = (
             "rejects" if _REJECTS.search(sentence) else "accepts" if _ACCEPTS.search(sentence) else "discusses"
         )
         for letter in subject:
-            if stance != "discusses" or letter not in stances:
+            if letter not in stances or (
+                stance != "discusses" and (named or stances[letter] == "discusses" or _VERDICT.search(sentence))
+            ):
                 stances[letter] = stance
     return stances

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
 from trajeval.analysis.prose.facts import VALUES, Term, is_content, may_be_equal, written
+from trajeval.analysis.prose.opposites import are_opposite
 from trajeval.analysis.prose.sameness import ORDER_CUES
 from trajeval.analysis.prose.words import stem, word_set
 from trajeval.model import Difference
@@ -20,6 +21,7 @@ _MUTUAL = frozenset(
         ),
     )
 )
+_MAX_ENTITIES = 12
 _HOLDS = word_set(": = -> have had hold own get contain")
 _SEPARATORS = word_set(", ; . and while but")
 
@@ -72,6 +74,13 @@ def _holdings(terms: list[Term]) -> dict[Hashable, tuple[str, list[Term]]]:
 def swapped_roles(left: list[Term], right: list[Term]) -> list[Difference]:
     """Two things that have changed places while the words between them stayed, or a sequence in another order."""
     ours, theirs = _phrases(left), _phrases(right)
+    return _transposed(left, right, ours, theirs) or _crossed(ours, theirs)
+
+
+def _transposed(
+    left: list[Term], right: list[Term], ours: list[list[Term]], theirs: list[list[Term]]
+) -> list[Difference]:
+    """The case where all else that the sentences share keeps its order."""
     our_keys, their_keys = ([_key(phrase) for phrase in side] for side in (ours, theirs))
     shared = set(our_keys) & set(their_keys)
     our_places, their_places = ([i for i, key in enumerate(keys) if key in shared] for keys in (our_keys, their_keys))
@@ -82,12 +91,59 @@ def swapped_roles(left: list[Term], right: list[Term]) -> list[Difference]:
         return []
     (our_first, their_first), (our_last, their_last) = moved[0], moved[-1]
     our_span, their_span = ours[our_first : our_last + 1], theirs[their_first : their_last + 1]
-    quotes = [" ".join(map(written, span[:20])) for span in (our_span, their_span)]
     if _is_sequence(left, our_span) and _is_sequence(right, their_span):
-        return [Difference("order", *quotes)]
+        return [Difference("order", _quoted(our_span), _quoted(their_span))]
     if len(moved) == 2 and _has_direction(our_span, their_span) and _are_alike(our_span[0][0], our_span[-1][0]):
-        return [Difference("role", *quotes)]
+        return [Difference("role", _quoted(our_span), _quoted(their_span))]
     return []
+
+
+def _crossed(ours: list[list[Term]], theirs: list[list[Term]]) -> list[Difference]:
+    """In a reworded sentence, two names or values that each follow the word which the other follows elsewhere."""
+    here, there = _entity_places(ours), _entity_places(theirs)
+    for x, y in combinations([key for key in here if key in there][:_MAX_ENTITIES], 2):
+        if not _are_alike(ours[here[x]][0], ours[here[y]][0]):
+            continue
+        spans = [side[min(at[x], at[y]) : max(at[x], at[y]) + 1] for side, at in ((ours, here), (theirs, there))]
+        for reach in (1, 2):
+            (a, b), (c, d) = (
+                [_lead(side, at[key], reach) for key in (x, y)] for side, at in ((ours, here), (theirs, there))
+            )
+            is_listed = any(lead and lead[-1] in _JOINERS for lead in (a, b))
+            if (
+                a != b
+                and (a, b) == (d, c)
+                and not is_listed
+                and (_has_direction(*spans) if not (a and b) else _are_apart(spans))
+            ):
+                return [Difference("role", *map(_quoted, spans))]
+            if a != b:
+                break
+    return []
+
+
+def _entity_places(phrases: list[list[Term]]) -> dict[Hashable, int]:
+    counts = Counter(map(_key, phrases))
+    return {
+        _key(phrase): place
+        for place, phrase in enumerate(phrases)
+        if phrase[0].kind in ("name", *VALUES) and counts[_key(phrase)] == 1
+    }
+
+
+def _lead(phrases: list[list[Term]], place: int, reach: int) -> list[Hashable]:
+    """The words just before a phrase. A subject has none, also where it follows an opening such as "In 1990"."""
+    if place and phrases[place - 1][0].kind in ("name", *VALUES):
+        return []
+    return [phrase[0].key for phrase in phrases[max(place - reach, 0) : place]]
+
+
+def _are_apart(spans: list[list[list[Term]]]) -> bool:
+    return not any(phrase[0].key in _MUTUAL for span in spans for phrase in span)
+
+
+def _quoted(span: list[list[Term]]) -> str:
+    return " ".join(map(written, span if len(span) <= 16 else [*span[:8], [Term("symbol", "…", "…")], *span[-8:]]))
 
 
 def _phrases(sentence: list[Term]) -> list[list[Term]]:
@@ -109,16 +165,22 @@ def _is_sequence(sentence: list[Term], span: list[list[Term]]) -> bool:
     keys = [term.key for term in sentence]
     if links - {"and", "<", ">", "->"}:
         return False
-    if len(span) > 3 and links & {"<", ">", "->"}:
+    if links & {"<", ">", "->"} and sum(key in ("<", ">", "->") for key in keys) > 1:
         return True
     # "Order 118" is a purchase.
     cued = any(a.key in ORDER_CUES and b.kind not in VALUES for a, b in pairwise(sentence))
-    return (cued or "[" in keys) and ("," in keys or ":" in keys or "then" in keys)
+    runs_across = "from" in keys and any(key in ("left", "top", "first") or str(key).endswith("est") for key in keys)
+    return (cued or runs_across or "[" in keys) and ("," in keys or ":" in keys or "then" in keys)
 
 
 def _has_direction(our_span: list[list[Term]], their_span: list[list[Term]]) -> bool:
     ours, theirs = ({phrase[0].key for phrase in span[1:-1]} for span in (our_span, their_span))
     if ("by" in ours) != ("by" in theirs) or ("of" in ours) != ("of" in theirs) or (ours | theirs) & _MUTUAL:
+        return False
+    # "The father of" and "the son of" are one relation, seen from its two ends.
+    our_words, their_words = ({p[0].key for p in span[1:-1] if p[0].kind == "word"} for span in (our_span, their_span))
+    is_reworded = our_words - their_words and their_words - our_words and len(our_words & their_words) < 2
+    if is_reworded and not any(are_opposite(str(a), str(b)) for a in our_words for b in their_words):
         return False
     kind = our_span[0][0].kind
     is_list = all(phrase[0].key in _JOINERS or phrase[0].kind == kind != "word" for phrase in our_span[1:-1])
@@ -126,4 +188,6 @@ def _has_direction(our_span: list[list[Term]], their_span: list[list[Term]]) -> 
 
 
 def _are_alike(a: Term, b: Term) -> bool:
-    return a.kind == b.kind or "word" not in (a.kind, b.kind) or min(len(a.text), len(b.text)) == 1
+    """Things of different kinds keep their roles wherever they stand: "in 1948 in Ghent"."""
+    has_variable = min(len(a.text), len(b.text)) == 1 and not (a.number and b.number)
+    return has_variable or (a.kind == b.kind and (a.unit and a.unit.dimension) == (b.unit and b.unit.dimension))

@@ -48,6 +48,8 @@ def _essentials(terms: list[Term]) -> list[Term]:
 def _is_essential(sentence: list[Term], place: int, has_operators: bool) -> bool:
     term, following = sentence[place], sentence[place + 1 : place + 3]
     if term.kind == "filler" and term.key in _COPULAS:
+        if place == 0:  # A question.
+            return True
         # "Ann was paid" is not "Ann paid", but a note's "order shipped" is "the order was shipped".
         subject = sentence[max(place - 1 - (term.key == "been"), 0)]
         has_object = len(following) > 1 and (following[1].unit is not None or following[1].kind == "name")
@@ -64,7 +66,7 @@ def _is_participle(following: list[Term]) -> bool:
     if not following or following[0].kind != "word":
         return False
     word = following[0].text.lower()
-    return word != following[0].key and not word.endswith(("s", "ing", "e"))
+    return word != stem(word) and not word.endswith(("s", "ing", "e"))
 
 
 def _sort_names(words: list[Term]) -> None:
@@ -101,8 +103,11 @@ def _is_same(a: Term, b: Term) -> bool:
         return (a.number.spelling == "ordinal") == (b.number.spelling == "ordinal")
     if "name" in (a.kind, b.kind):
         return a.text.casefold() == b.text.casefold()
-    # "Is charging" is not "is charged".
-    return a.kind != "word" or a.text.endswith("ing") == b.text.endswith("ing")
+    # Tense may differ, but "is charging" is not "is charged", nor "the backups" "the backup".
+    ours, theirs = a.text.lower(), b.text.lower()
+    if a.kind != "word" or ours.endswith("ing") != theirs.endswith("ing"):
+        return a.kind != "word"
+    return ours.endswith("s") == theirs.endswith("s") or _is_participle([a]) or _is_participle([b])
 
 
 def _key(term: Term) -> Hashable:

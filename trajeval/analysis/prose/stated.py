@@ -8,7 +8,8 @@ _MARKER = re.compile(
     r"""^\#{4}[ ]?(?=[-$\d])
     | <answer>
     | (?:^|(?<=[.!*#]))[ ]?(?:(?:final|the|my|correct)[ ]){0,2}(?:answer|solution|result)\**[ ]?[:：]\**
-    | \b(?:answer|(?:correct|best|right)[ ](?:choice|option))(?:[ ]to[ ](?:the|this|your)[ ]\w+)?
+    | \b(?:answer|solution(?=[ ]is[ ](?:choice|option))|(?:correct|best|right)[ ](?:choice|option))
+      (?:[ ]to[ ](?:the|this|your)[ ]\w+)?
       [ ](?:is|would[ ]be|must[ ]be|=)(?![a-z]):?
     | 答案[是为：:]""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
