@@ -1,0 +1,113 @@
+"""Running a user's agent on a task's question. It is shown nothing else."""
+
+import asyncio
+import inspect
+from collections.abc import Coroutine, Mapping
+from functools import cache
+from threading import Thread
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import BaseMessage
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
+
+from trajeval.readers.canonical import case_to_dict
+from trajeval.readers.case import read_case
+from trajeval.reports.columns import own_columns
+from trajeval.reports.scoring import describe_error
+
+RUN_KEYS = ("agent_trajectory", "answer", "error", "trace_info")
+
+
+def check_agent(agent: Any) -> None:
+    if not callable(agent) and not hasattr(agent, "invoke"):
+        raise ValueError(f"agent must be a Runnable or a function of the question, not {type(agent).__name__}.")
+
+
+def run_agent(agent: Any, task: Mapping[str, Any]) -> dict[str, Any]:
+    """The task with one run of the agent on its question. A crash is a run with `error`."""
+    return with_run(task, ask(agent, task.get("question")))
+
+
+def with_run(task: Mapping[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
+    return {**run, **{key: value for key, value in task.items() if key not in RUN_KEYS}}
+
+
+def ask(agent: Any, question: Any) -> dict[str, Any]:
+    """What the agent did, in canonical form."""
+    if not isinstance(question, str):
+        raise ValueError("The task has no 'question' to give the agent.")
+    output: Any = None
+    try:
+        if hasattr(agent, "stream_mode"):
+            # Streaming a graph keeps the steps that it took before a crash.
+            for output in agent.stream(_input_for(agent, question), _fresh_thread(), stream_mode="values"):  # noqa: B007
+                pass
+        else:
+            output = _call(agent, question)
+    except Exception as error:
+        steps = output.get("messages", []) if isinstance(output, Mapping) else []
+        return _canonical({"agent_trajectory": steps, "error": describe_error(error)})
+    try:
+        return _canonical(_as_case(output))
+    except ValueError as error:
+        raise ValueError(f"The agent's output could not be read: {error}") from None
+
+
+def _call(agent: Any, question: str) -> Any:
+    if isinstance(agent, RunnableLambda) and not hasattr(agent, "func"):
+        output: Any = agent.ainvoke(_input_for(agent, question))
+    elif isinstance(agent, Runnable):
+        output = agent.invoke(_input_for(agent, question), _fresh_thread())
+    else:
+        output = agent(question) if callable(agent) else agent.invoke(question)
+    return _wait_for(output) if inspect.iscoroutine(output) else output
+
+
+def _fresh_thread() -> RunnableConfig:
+    """An agent with a memory must not recall one trial in the next."""
+    return RunnableConfig(configurable={"thread_id": str(uuid4())})
+
+
+def _input_for(agent: Runnable[Any, Any], question: str) -> Any:
+    """The question in the shape that the Runnable's input schema asks for."""
+    channels = getattr(agent, "channels", None)
+    keys = list(channels or getattr(agent, "input_keys", None) or agent.get_input_jsonschema().get("properties", ()))
+    if "messages" in keys:
+        return {"messages": [{"role": "user", "content": question}]}
+    named = [key for key in ("question", "input", "query") if key in keys] or keys
+    return {named[0]: question} if named and named != ["root"] else question
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One loop for all calls, as async clients are tied to theirs; in its own thread, as Jupyter's is running."""
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, daemon=True).start()
+    return loop
+
+
+def _wait_for(coroutine: Coroutine[Any, Any, Any]) -> Any:
+    return asyncio.run_coroutine_threadsafe(coroutine, _loop()).result()
+
+
+def _as_case(output: Any) -> dict[str, Any]:
+    if output is None:
+        raise ValueError("it returned None, and should return its steps or messages.")
+    if not isinstance(output, Mapping):
+        return {"agent_trajectory": [output] if isinstance(output, BaseMessage) else output}
+    if "agent_trajectory" in output:
+        return {key: value for key, value in output.items() if key != "reference"}
+    if "intermediate_steps" in output:
+        return {"agent_trajectory": output["intermediate_steps"], "answer": output.get("output")}
+    if "messages" in output:
+        stated = {key: output[key] for key in ("answer", "confidence") if key in output}
+        return {"agent_trajectory": {"messages": output["messages"]}, **stated}
+    if "output" in output:
+        raise ValueError("it has no steps. For an AgentExecutor, set return_intermediate_steps=True.")
+    return {"agent_trajectory": output}
+
+
+def _canonical(data: dict[str, Any]) -> dict[str, Any]:
+    case = case_to_dict(read_case(data | {"reference": None}))
+    return own_columns(data) | {key: case[key] for key in RUN_KEYS if case.get(key) is not None}
