@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
-from trajeval.model import Assessment, Case
+from trajeval.model import Assessment, Case, Finding
 from trajeval.readers.canonical import case_to_dict, reference_to_dict
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class Result(dict[str, Any]):
 
 def build_result(case: Case, assessment: Assessment, evaluator: str, settings: dict[str, Any]) -> Result:
     """Join the input, in canonical form, with what an evaluator concluded."""
+    if case.trace_info and case.trace_info.unmapped:
+        _allow_for_unmapped(assessment, case.trace_info.unmapped)
     result = Result(case_to_dict(case))
     if assessment.reference is not None and len(case.references) > 1:
         result["reference"] = reference_to_dict(assessment.reference)
@@ -60,3 +62,21 @@ def build_result(case: Case, assessment: Assessment, evaluator: str, settings: d
         )
     )
     return result
+
+
+def _allow_for_unmapped(assessment: Assessment, unmapped: list[str]) -> None:
+    """Any unread span may be a call, so only a fault in what was read still stands."""
+    count = len(unmapped)
+    message = f"{count} {'part' if count == 1 else 'parts'} of the trace could not be read as steps: {unmapped[0]}"
+    message += ", and others." if count > 1 else "."
+    evidence = {"count": count, "unmapped": unmapped[:20]}
+    faults = [finding for finding in assessment.findings if finding.blocking and not finding.evidence.get("absence")]
+    assessment.findings = [
+        *assessment.findings,
+        Finding("trace_mapping_incomplete", None, "medium", False, message, evidence),
+    ]
+    if not faults and assessment.status == "scored":
+        assessment.status, assessment.passed, assessment.outcome, assessment.suspects = "not_evaluable", None, None, []
+        assessment.reasoning = f"{message} The verdict depends on what is there."
+        for finding in assessment.findings:
+            finding.blocking = False

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any, Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from trajeval.analysis.calls.catalog import Catalog
 from trajeval.analysis.calls.free_text import is_prose
 from trajeval.analysis.calls.rules import ArgumentRules, Rule
@@ -23,6 +25,13 @@ class Fit(NamedTuple):
     verdict: Literal["match", "unsure", "mismatch"]
     closeness: float
     differences: list[Difference]
+
+    def settled(self, is_right: bool) -> "Fit":
+        """An `unsure` fit once a model has judged its wording. No model can know what was not recorded."""
+        if any(difference.kind == "unrecorded" for difference in self.differences):
+            return self
+        faults = [replace(difference, kind="argument") for difference in self.differences]
+        return PERFECT if is_right else Fit("mismatch", self.closeness, faults)
 
 
 PERFECT = Fit("match", 1.0, [])

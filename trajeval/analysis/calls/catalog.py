@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
+import msgspec
+
 from trajeval.model import Call, Tool
 
 CallRole: TypeAlias = Literal["read", "write", "scratch", "handoff"]
@@ -32,9 +34,10 @@ _ERROR_START = re.compile(
 )
 _SHORT_ERROR = re.compile(
     r"^(?:invalid|missing)\s|\bnot (?:found|provided|valid|a valid|allowed|permitted|authori[sz]ed)\b"
-    r"|\b(?:is invalid|does not exist|timed out|(?:permission|access) denied)\b",
+    r"|\b(?:is invalid|must be one of|does not exist|timed out|(?:permission|access) denied)\b",
     re.I,
 )
+_STATUS_KEY = re.compile(r'"(?:error|isError|success|ok|exit_code|returncode)"')
 _SHORT_ERROR_LENGTH = 200
 _FIRST_SENTENCE = re.compile(r"\.\s|\n")
 _NOTHING = re.compile(r"\s*(?:\[\s*\]|\{\s*\}|null|none|no [\w ]{0,40}?(?:found|results?|matches)\b.{0,80})?\s*", re.I)
@@ -69,15 +72,35 @@ def _verbs(words: tuple[str, ...]) -> list[str]:
     return [word for index, word in enumerate(words) if index == 0 or words[index - 1] in ("and", "or", "then")]
 
 
+def _reports_failure(output: dict[str, Any]) -> bool:
+    exit_code = output.get("exit_code", output.get("returncode"))
+    return (
+        bool(output.get("error") or output.get("isError"))
+        or output.get("status") == "error"
+        or output.get("success", output.get("ok")) is False
+        or (type(exit_code) is int and exit_code != 0)
+    )
+
+
+def _json_reports_failure(text: str) -> bool:
+    try:
+        return _reports_failure(msgspec.json.decode(text, type=dict))
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return False
+
+
 def looks_like_error(output: Any) -> bool:
     """Whether a tool's output is plainly an error."""
     if isinstance(output, dict):
-        return bool(output.get("error") or output.get("isError")) or output.get("status") == "error"
+        return _reports_failure(output)
     if not isinstance(output, str):
         return False
     if _ERROR_START.match(output, 0, _SHORT_ERROR_LENGTH):
         return True
-    if len(output) > _SHORT_ERROR_LENGTH or output.lstrip()[:1] in "[{":
+    if output.lstrip()[:1] in "[{":
+        # JSON that breaks off in undecodable bytes is a malformed payload.
+        return output.endswith("\ufffd") or (_STATUS_KEY.search(output) is not None and _json_reports_failure(output))
+    if len(output) > _SHORT_ERROR_LENGTH:
         return False
     opening = _FIRST_SENTENCE.split(output, 1)[0]
     return len(opening.split()) <= 12 and _SHORT_ERROR.search(opening) is not None

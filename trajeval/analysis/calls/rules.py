@@ -24,6 +24,14 @@ class ToolRules(NamedTuple):
     mode: str | Callable[[Any, Any], bool]
     by_path: dict[str, Rule]
 
+    @property
+    def is_plain(self) -> bool:
+        return self.mode in ("auto", "exact", "ignore") and not self.by_path
+
+    @property
+    def has_function(self) -> bool:
+        return callable(self.mode) or any(map(callable, self.by_path.values()))
+
 
 class ArgumentRules:
     """The checked form of `args=`."""

@@ -1,0 +1,64 @@
+"""The few plain sentences behind a verdict."""
+
+from trajeval.analysis.calls.messages import step_numbers
+from trajeval.model import Assessment, Finding
+
+_MAX_QUOTED = 2
+_WORTH_NAMING = 0.2
+_ENDINGS = ("wrong_answer", "missing_mention", "wrong_outcome")
+
+
+def explain(assessment: Assessment) -> str:
+    """The first error, what inherited it, what else blocks, and how the run ended."""
+    blocking = [finding for finding in assessment.findings if finding.blocking]
+    if not blocking:
+        return _explain_no_fault(assessment)
+    first = assessment.suspects[0].step if assessment.suspects else None
+    ending = [finding for finding in blocking if finding.kind in _ENDINGS][:_MAX_QUOTED]
+    faults = [finding for finding in blocking if finding.kind not in _ENDINGS]
+    own = [finding for finding in faults if finding.step == first][:_MAX_QUOTED] or faults[:1]
+    sentences = _messages(own)
+    if rivals := [suspect.step for suspect in assessment.suspects[1:] if suspect.probability >= _WORTH_NAMING]:
+        sentences.append(f"The first error is possibly in {step_numbers(rivals).replace(' and ', ' or ')} instead.")
+
+    heirs: dict[int | None, None] = {}
+    for row in assessment.rows:
+        if row.verdict == "propagated" and any(cause == first or cause in heirs for cause in row.caused_by):
+            heirs[row.prediction] = None
+    if inherited := [step for step in heirs if step is not None]:
+        sentences.append(f"That carries into {step_numbers(inherited)}.")
+        sentences += _messages([finding for finding in faults if finding.step in heirs][-1:])
+    others = [finding for finding in faults if finding.step not in heirs and not any(finding is one for one in own)]
+    sentences += _messages(others[:1])
+    if len(others) > 1:
+        sentences.append(f"{len(others) - 1} more {'finding blocks' if len(others) == 2 else 'findings block'}.")
+    sentences += _messages(ending)
+    if assessment.outcome:
+        sentences.append("The outcome is right all the same, so the run was lucky.")
+    return " ".join(sentences)
+
+
+def _explain_no_fault(assessment: Assessment) -> str:
+    if assessment.passed is None:
+        doubts = [finding for finding in assessment.findings if finding.severity != "low"][:_MAX_QUOTED]
+        return " ".join(["No step is shown to be wrong, but the run cannot be decided.", *_messages(doubts)])
+    verdicts = [row.verdict for row in assessment.rows]
+    if verdicts and set(verdicts) == {"match"}:
+        sentence = "Every step matches the reference"
+    else:
+        labels = {
+            "match": "matching",
+            "unsure": "unconfirmed",
+            "extra": "extra",
+            "failed": "failed",
+            "missing": "skipped",
+        }
+        counts = ", ".join(
+            f"{verdicts.count(verdict)} {label}" for verdict, label in labels.items() if verdict in verdicts
+        )
+        sentence = f"No step blocks ({counts})" if counts else "No step is wrong"
+    return sentence + (", and the outcome is right." if assessment.outcome else ".")
+
+
+def _messages(findings: list[Finding]) -> list[str]:
+    return [finding.message for finding in findings]
