@@ -12,7 +12,7 @@ from trajeval.analysis.prose.sameness import ORDER_CUES
 from trajeval.analysis.prose.stated import SENTENCE_END, marked_answer, stated_answer
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
 
-__all__ = ["answers_agree", "mentions", "stated_answer"]
+__all__ = ["answers_agree", "mentions", "picked_letters", "stated_answer"]
 
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 _POLAR = dict.fromkeys(("yes", "true", "correct", "yeah", "yep"), True) | dict.fromkeys(
@@ -41,15 +41,15 @@ def answers_agree(answer: str, expected: str, question: str | None = None) -> bo
     if ours == theirs:
         return True
     options = read_options(question)
-    if right := _letters(theirs, options) if options else bare_letters(theirs) if len(theirs) <= 3 else None:
-        if chosen := _letters(ours, options) or _argued_letters(ours, right):
+    if right := picked_letters(theirs, options) if options else bare_letters(theirs) if len(theirs) <= 3 else None:
+        if chosen := picked_letters(ours, options) or _argued_letters(ours, right):
             return chosen == right
         if len(right) > 1 or not (theirs := plain(options.get(min(right), ""))):
             return None
     return _contents_agree(ours, theirs, question)
 
 
-def _letters(answer: str, options: dict[str, str]) -> frozenset[str]:
+def picked_letters(answer: str, options: dict[str, str]) -> frozenset[str]:
     """The options that an answer picks, by letter or by their text."""
     if named := [letter for letter, text in options.items() if plain(text).casefold() == answer.casefold()]:
         return frozenset(named[:1]) if answer not in options else frozenset(answer)

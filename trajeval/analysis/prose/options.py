@@ -13,14 +13,15 @@ _NAMED = re.compile(
     | \b(?:answer|choice|option|solution)(?:[ ]is|[ ](?:would|must|should)[ ]be|:)[:\s]{{1,3}}
       (?P<stated>{_LETTERS})(?![ ](?!and|as|because|since|which|is)[a-z])
     | (?<![\w)])(?P<bracketed>\((?-i:[A-J])\))
-    | ^[ *-]{{0,4}}(?P<listed>(?-i:[A-J]))(?=[:).][ ]|[ ]is[ ])""",
+    | ^[ *-]{{0,4}}(?P<listed>(?-i:[A-J]))(?=[:).][ ]|[ ](?:is|does|would|describes|states|says|suggests)[ ])""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 _ONLY_LETTERS = re.compile(
     rf"(?:(?:choice|option)s?[ _]?)?({_LETTERS})(?:[.:]?|(?:[.:]| -|(?<=\))| (?=\()) ?[^\W_]?.*)", re.I | re.S
 )
 _CAPITAL = re.compile(r"(?<![A-Za-z])[A-J](?![A-Za-z])")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+|;\s|,? (?=(?:but|while|whereas)\b)")
+_CLAUSE_END = re.compile(r"(?<=[.!?])\s+|\n+|;\s|,? (?=(?:but|while|whereas)\b)")
+_EXCEPTION = re.compile(r"\b(?:not|except|least|false|incorrect)\b", re.IGNORECASE)
 _FITTING = (
     r"(?:correct|right|true|valid|accurate|best|answer|likely|plausible|possible|appropriate|suitable|consistent)"
 )
@@ -62,6 +63,13 @@ def read_options(question: str | None) -> dict[str, str]:
     }
 
 
+def asks_for_exception(question: str) -> bool:
+    """Whether the option that is sought is the false one, as in "All of these are true except"."""
+    first = _OPTION.search(question)
+    asking = split_clauses(question[: first.start()] if first else question)
+    return bool(asking and _EXCEPTION.search(asking[-1]))
+
+
 def bare_letters(answer: str) -> frozenset[str]:
     """The letters of an answer that is only a choice, such as "B", "(B) Paris" or "options A and C"."""
     match = _ONLY_LETTERS.fullmatch(answer.upper() if len(answer.strip("().")) == 1 else answer)
@@ -74,20 +82,27 @@ def option_stances(text: str) -> dict[str, Stance]:
     """What a text says of each option that it names by letter. Its last word on an option counts."""
     stances: dict[str, Stance] = {}
     subject: list[str] = []
-    for sentence in _SENTENCE_END.split(text):
+    for clause in split_clauses(text):
         named = [
-            letter for match in _NAMED.finditer(sentence) for letter in _CAPITAL.findall(match[match.lastgroup or 0])
+            letter for match in _NAMED.finditer(clause) for letter in _CAPITAL.findall(match[match.lastgroup or 0])
         ]
         # "Option B says X. That is wrong." goes on about B.
         subject = named or subject
-        if named and (verdict := _VERDICT.search(sentence)):
-            sentence = verdict[0]
-        stance: Stance = (
-            "rejects" if _REJECTS.search(sentence) else "accepts" if _ACCEPTS.search(sentence) else "discusses"
-        )
+        stance = stance_of(clause) if subject else "discusses"
         for letter in subject:
-            if letter not in stances or (
-                stance != "discusses" and (named or stances[letter] == "discusses" or _VERDICT.search(sentence))
-            ):
+            is_open = stances.get(letter, "discusses") == "discusses"
+            if is_open or (stance != "discusses" and (named or _VERDICT.search(clause))):
                 stances[letter] = stance
     return stances
+
+
+def stance_of(clause: str) -> Stance:
+    """Whether a clause speaks for or against its subject."""
+    if verdict := _VERDICT.search(clause):
+        clause = verdict[0]
+    return "rejects" if _REJECTS.search(clause) else "accepts" if _ACCEPTS.search(clause) else "discusses"
+
+
+def split_clauses(text: str) -> list[str]:
+    """Sentences, cut again where they turn with "but" or "while"."""
+    return [clause for clause in _CLAUSE_END.split(text) if clause]

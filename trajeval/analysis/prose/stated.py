@@ -32,6 +32,12 @@ def stated_answer(text: str) -> str | None:
     return sentences[-1] if with_figures and with_figures[-1] is sentences[-1] else text.strip() or None
 
 
+def without_answer_line(text: str) -> str:
+    """A step without a last line that only announces the answer."""
+    body, _, last = text.rstrip().rpartition("\n")
+    return body if body.strip() and _MARKER.match(last) else text
+
+
 def marked_answer(text: str) -> str | None:
     """The last answer that is boxed, or announced as in "The answer is 5" or "Answer: 5", and not taken back."""
     if boxes := list(_BOX.finditer(text)):

@@ -1,0 +1,120 @@
+"""Signs, in a step's words, that it is where a run went wrong. The ranker weighs them."""
+
+import math
+import re
+from collections import Counter
+
+from trajeval.analysis.prose.answers import picked_letters
+from trajeval.analysis.prose.options import (
+    Stance,
+    asks_for_exception,
+    option_stances,
+    read_options,
+    split_clauses,
+    stance_of,
+)
+from trajeval.analysis.prose.stated import without_answer_line
+from trajeval.analysis.prose.words import content_words, tokenize, word_set
+
+_HEDGES = word_set("may might could possible possibly likely probably assume assuming seems")
+_NEGATION = re.compile(r"\b(?:not?|never|cannot|neither|nor|without)\b|n['’]t\b", re.IGNORECASE)
+# A step that follows one of these has most likely inherited its mistake.
+_TURNING_POINTS = ("rejects_right_option", "accepts_wrong_option", "backs_wrong_answer", "names_wrong_answer")
+# A step is compared with this many clauses of its counterpart.
+_MAX_CLAUSES = 30
+
+
+def wording_features(
+    question: str | None,
+    steps: list[str],
+    expected: list[str],
+    similarity: list[list[float]],
+    answer: str | None,
+    expected_answer: str | None,
+) -> list[dict[str, float]]:
+    """The features of each step, from about 0 to 1. An absent one is 0."""
+    answers = _Answers(question, answer or "", expected_answer or "")
+    bodies = [without_answer_line(step) for step in steps]
+    stances = [answers.stances(body) for body in bodies]
+    goes_through_options = sum(len(taken) == 1 for taken in stances[:-1]) >= 3
+    known = content_words("\n".join([question or "", *expected]))
+    seen: set[str] = set()
+    passed: dict[str, float] = {}
+    rows = []
+    for body, taken, scores in zip(bodies, stances, similarity, strict=True):
+        words, tokens = content_words(body), tokenize(body)
+        counterpart = expected[scores.index(max(scores))] if scores else ""
+        row = answers.features(words, taken) | {
+            "weighs_chosen_option_in_turn": goes_through_options and set(taken) == {answers.chosen},
+            "new_unsupported_words": math.log1p(len(words - known - seen)) / 3,
+            "words_in_step": math.log1p(len(tokens)) / 4,
+            "hedges": not _HEDGES.isdisjoint(tokens),
+            "negates": bool(_NEGATION.search(body)),
+            "denies_counterpart": _denial(body, counterpart),
+        }
+        rows.append({name: float(value) for name, value in row.items() if value} | passed)
+        passed |= {f"after_{name}": 1.0 for name in _TURNING_POINTS if row[name]}
+        seen |= words
+    return rows
+
+
+class _Answers:
+    """The right answer and the run's own, with the words that tell them apart and any other options."""
+
+    def __init__(self, question: str | None, answer: str, expected: str) -> None:
+        options = read_options(question)
+        self.right = min(picked_letters(expected, options), default="")
+        self.chosen = min(picked_letters(answer, options) - {self.right}, default="")
+        self._is_inverted = bool(options) and asks_for_exception(question or "")
+        self._words = {letter: content_words(text) for letter, text in options.items()}
+        counts = Counter(word for words in self._words.values() for word in words)
+        self._common = {word for word, count in counts.items() if count == len(options)}
+        if options:
+            ours, theirs = (self._words.get(letter, frozenset()) for letter in (self.chosen, self.right))
+        else:
+            ours, theirs = (content_words(text) - content_words(question or "") for text in (answer, expected))
+        self._wrong_words, self._right_words = ours - theirs, theirs - ours
+
+    def stances(self, step: str) -> dict[str, Stance]:
+        """What a step says of each option, which it may name by letter or by its words."""
+        stances = option_stances(step)
+        for clause in split_clauses(step) if self._words else []:
+            letter = self._quoted_option(content_words(clause))
+            if letter and stances.get(letter, "discusses") == "discusses" and not option_stances(clause):
+                stances[letter] = stance_of(clause)
+        # Where the exception is sought, "B is true" and "B is the answer" pull opposite ways.
+        return dict.fromkeys(stances, "discusses") if self._is_inverted else stances
+
+    def features(self, words: frozenset[str], stances: dict[str, Stance]) -> dict[str, float]:
+        rejects_right = stances.get(self.right) == "rejects"
+        backs_chosen = stances.get(self.chosen, "rejects") != "rejects" and len(stances) <= 2
+        return {
+            "rejects_right_option": rejects_right,
+            "accepts_wrong_option": any(s == "accepts" and letter != self.right for letter, s in stances.items()),
+            "backs_wrong_answer": rejects_right or backs_chosen or (self._is_inverted and set(stances) == {self.right}),
+            "weighs_other_options": bool(stances) and not stances.keys() & {self.right, self.chosen},
+            "lists_options": len(stances) > 2,
+            "names_wrong_answer": 2 * len(words & self._wrong_words) >= len(self._wrong_words) > 0,
+            "names_right_answer": 2 * len(words & self._right_words) >= len(self._right_words) > 0,
+        }
+
+    def _quoted_option(self, words: frozenset[str]) -> str | None:
+        shares = sorted(
+            (len(words & own) / len(own), letter) for letter, own in self._words.items() if (words & own) - self._common
+        )
+        is_clear = shares and shares[-1][0] >= 0.6 and (len(shares) == 1 or shares[-2][0] < shares[-1][0])
+        return shares[-1][1] if is_clear else None
+
+
+def _denial(step: str, counterpart: str) -> float:
+    """How alike the closest two clauses are of which one is negated and the other is not."""
+    ours, theirs = (
+        [(content_words(clause), bool(_NEGATION.search(clause))) for clause in split_clauses(text)[:_MAX_CLAUSES]]
+        for text in (step, counterpart)
+    )
+    strongest = 0.0
+    for words, negated in ours:
+        if len(words) >= 3 and theirs:
+            share, also_negated = max((2 * len(words & other) / (len(words) + len(other)), n) for other, n in theirs)
+            strongest = max(strongest, share * (negated != also_negated))
+    return strongest
