@@ -198,3 +198,10 @@ def test_any_two_texts_get_a_verdict_with_its_evidence(a, b):
 @given(TEXTS, TEXTS, st.sampled_from(["not", "never", "7", "Cy", "urgent"]))
 def test_an_added_fact_or_content_word_never_matches(start, end, word):
     assert compare_claims(f"{start} {word} {end}", f"{start} {end}")[0] != "match"
+
+
+def test_one_changed_fact_is_found_in_a_very_long_text():
+    filler = "The valve was checked. " * 20_000
+    verdict, differences = compare_claims(f"{filler}It holds 15 kg. {filler}", f"{filler}It holds 25 kg. {filler}")
+    assert (verdict, differences) == ("mismatch", [Difference("number", "15 kg", "25 kg")])
+    assert compare_claims(f"Yes. {filler} Yes.", f"So. {filler} So.")[0] == "unsure"

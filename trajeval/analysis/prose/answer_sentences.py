@@ -20,13 +20,14 @@ _CIRCUMSTANCES = word_set("in for after over of / at with from on during among a
 _BOUNDS = word_set("> < >= <= != than under above below between")
 _CONCLUSIONS = word_set("so therefore thus hence total finally altogether overall")
 _REACHING = frozenset(map(stem, word_set("get find give leave making yields calculate")))
+_MAX_VALUES = 300
 _TITLES = word_set("mr mrs ms dr sir mount mt lake president king queen")
 
 
 def states_value(text: str, terms: list[Term], value: Term, asked: list[Term], expected: list[Term]) -> bool | None:
     """Whether the result that the terms state is `value`. `expected` holds the value and any words that label it."""
     places = [place for place, term in enumerate(terms) if term.kind == value.kind]
-    if not places or len(places) > 1000:
+    if not places or len(places) > _MAX_VALUES:
         return None
     denied = [place for place in places if _is_denied(terms, place)]
     if any(_values_agree(terms[place], value) for place in denied):

@@ -4,7 +4,7 @@ import re
 
 from trajeval.analysis.prose.answer_forms import forms_agree, is_mathematical, plain
 from trajeval.analysis.prose.answer_sentences import states_phrase, states_value
-from trajeval.analysis.prose.claims import compare_claims
+from trajeval.analysis.prose.claims import MAX_CHECKED_LENGTH, compare_claims
 from trajeval.analysis.prose.facts import VALUES, Term, is_content, read_terms
 from trajeval.analysis.prose.mentions import mentions
 from trajeval.analysis.prose.options import bare_letters, option_stances, read_options
@@ -40,6 +40,8 @@ def answers_agree(answer: str, expected: str, question: str | None = None) -> bo
         return False if theirs else None
     if ours == theirs:
         return True
+    if max(len(ours), len(theirs)) > MAX_CHECKED_LENGTH:
+        return None
     options = read_options(question)
     if right := picked_letters(theirs, options) if options else bare_letters(theirs) if len(theirs) <= 3 else None:
         if chosen := picked_letters(ours, options) or _argued_letters(ours, right):
@@ -80,7 +82,7 @@ def _contents_agree(ours: str, theirs: str, question: str | None) -> bool | None
         return given == wanted
     ordered = None if question is None else bool(content_words(question) & ORDER_CUES)
     our_terms, their_terms = read_terms(ours), read_terms(theirs)
-    asked = read_terms(question) if question and len(our_terms) + len(their_terms) > 2 else []
+    asked = read_terms(question[-MAX_CHECKED_LENGTH:]) if question and len(our_terms) + len(their_terms) > 2 else []
     value = _lone_value(their_terms)
     if value and _lone_value(our_terms):
         return states_value(ours, our_terms, value, [], their_terms)
@@ -114,12 +116,15 @@ def _polarity(answer: str) -> bool | None:
 
 def _lone_value(terms: list[Term]) -> Term | None:
     """The value of an answer such as "5", "$7.50", "65 child tickets", "3 May" or "A-1042"."""
-    first, *rest = [term for term in terms if term.kind != "filler"] or [None]
+    kept = [term for term in terms if term.kind != "filler"]
+    if not kept or kept[0].kind not in VALUES:
+        return None
+    first, *rest = kept
     is_labelled = len(rest) <= 4 and all(
         t.kind in ("word", "pause") or (t.key == "/" and t is not rest[-1]) for t in rest
     )
     is_algebra = any(len(term.text) == 1 and term.kind == "word" for term in rest[:1])
-    return first if first and first.kind in VALUES and is_labelled and not is_algebra else None
+    return first if is_labelled and not is_algebra else None
 
 
 def _closing_formula(answer: str) -> str | None:

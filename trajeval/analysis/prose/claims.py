@@ -1,6 +1,9 @@
 """What can be checked between two sentences: do they agree, conflict, or neither?"""
 
+import re
 from typing import Literal, TypeAlias
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from trajeval.analysis.prose.conflicts import sentence_conflicts, value_conflicts
 from trajeval.analysis.prose.facts import Term, is_content, read_terms, written
@@ -10,7 +13,11 @@ from trajeval.model import Difference
 
 Agreement: TypeAlias = Literal["match", "unsure", "mismatch"]
 
+# In characters. Texts that differ over more than this are `unsure`, which bounds the cost of a comparison.
+MAX_CHECKED_LENGTH = 20_000
 _MAX_QUOTED_WORDS = 12
+_MAX_QUOTED_LENGTH = 80
+_STOP = re.compile(r"\. |\n")
 
 
 def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Difference]]:
@@ -22,6 +29,10 @@ def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Diffe
     """
     if predicted.split() == expected.split():
         return "match", []
+    if max(len(predicted), len(expected)) > MAX_CHECKED_LENGTH:
+        predicted, expected = _differing_parts(predicted, expected)
+    if max(len(predicted), len(expected)) > MAX_CHECKED_LENGTH:
+        return "unsure", [Difference("wording", predicted[:_MAX_QUOTED_LENGTH], expected[:_MAX_QUOTED_LENGTH])]
     ours, theirs = read_terms(predicted), read_terms(expected)
     if say_the_same(ours, theirs):
         return "match", []
@@ -29,6 +40,19 @@ def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Diffe
     if conflicts:
         return "mismatch", conflicts
     return "unsure", [Difference("wording", _own_words(ours, theirs), _own_words(theirs, ours))]
+
+
+def _differing_parts(a: str, b: str) -> tuple[str, str]:
+    """Two long texts without the sentences that they share at either end."""
+    start = _sentence_start(a, Prefix.similarity(a, b))
+    shared = Postfix.similarity(a[start:], b[start:])
+    stop = _STOP.search(a, len(a) - shared)
+    tail = len(a) - stop.end() if stop else 0
+    return a[start : len(a) - tail], b[start : len(b) - tail]
+
+
+def _sentence_start(text: str, place: int) -> int:
+    return max(text.rfind(". ", 0, place), text.rfind("\n", 0, place)) + 1
 
 
 def _own_words(terms: list[Term], others: list[Term]) -> str:

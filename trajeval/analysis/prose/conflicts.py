@@ -1,7 +1,7 @@
 """Facts on which two texts contradict each other."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Set
 from itertools import pairwise
 
 from rapidfuzz.distance import Indel
@@ -102,7 +102,7 @@ def _value_kind(ours: Term, theirs: Term) -> str:
     return ours.kind
 
 
-def _overlap(ours: set[Hashable], theirs: set[Hashable]) -> float:
+def _overlap(ours: Set[Hashable], theirs: Set[Hashable]) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
 
 

@@ -116,7 +116,7 @@ def _crossed(ours: list[list[Term]], theirs: list[list[Term]]) -> list[Differenc
                 and not is_listed
                 and (_has_direction(*spans) if not (a and b) else _are_apart(spans))
             ):
-                return [Difference("role", *map(_quoted, spans))]
+                return [Difference("role", _quoted(spans[0]), _quoted(spans[1]))]
             if a != b:
                 break
     return []

@@ -11,8 +11,13 @@ from trajeval.analysis.prose.words import tokenize
 
 
 def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, float]:
-    """The F-measures `rouge1`, `rouge2` and `rougeL`. `stemmer` applies rouge-score's Porter stemming."""
+    """The F-measures `rouge1`, `rouge2` and `rougeL`. `stemmer` applies rouge-score's Porter stemming.
+
+    Two texts without any word score 1 if they are equal, so that every trajectory scores 1 against itself.
+    """
     ours, theirs = tokenize(predicted), tokenize(expected)
+    if not ours and not theirs:
+        return dict.fromkeys(("rouge1", "rouge2", "rougeL"), float(predicted.split() == expected.split()))
     if stemmer:
         ours, theirs = _stemmed(ours), _stemmed(theirs)
     # rapidfuzz compares other items by hash, so two different words could pass for one; small integers cannot.
