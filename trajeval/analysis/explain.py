@@ -33,7 +33,7 @@ def explain(assessment: Assessment) -> str:
     if len(others) > 1:
         sentences.append(f"{len(others) - 1} more {'finding blocks' if len(others) == 2 else 'findings block'}.")
     sentences += _messages(ending)
-    if assessment.outcome:
+    if assessment.outcome and any(finding.kind != "run_error" for finding in blocking):
         sentences.append("The outcome is right all the same, so the run was lucky.")
     return " ".join(sentences)
 

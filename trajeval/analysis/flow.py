@@ -16,6 +16,7 @@ from trajeval.model import Call, Case, Origin, Prose, Source
 
 NOWHERE = Origin("nowhere")
 
+_BRIEF_RESULT = 120
 _SPEAKERS: dict[str, Source] = {"user": "user", "system": "system", "assistant": "agent"}
 _TO_SPACES = str.maketrans(dict.fromkeys(punctuation + "“”‘’«»—–…，。：", " "))
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?")
@@ -157,6 +158,11 @@ class Flow:
     def origin(self, value: Any, before: int) -> Origin:
         """Where a scalar first appeared."""
         return next(self.appearances(value, before), NOWHERE)
+
+    def is_brief(self, step: int) -> bool:
+        """Whether a call's result holds so few values that even a small number in it is no coincidence."""
+        own = self._steps[step]
+        return isinstance(own, Call) and len(_text_of(own.output)) <= _BRIEF_RESULT
 
     def values(self, step: int) -> list[Any]:
         """The distinctive values that the agent wrote in a step: whole arguments, and the facts inside sentences."""

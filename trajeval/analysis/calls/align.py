@@ -54,8 +54,8 @@ class CallAlignment:
         self.missing = {target: index for target, index in unserved.items() if not self.is_optional(target)}
         self.early = {} if order == "any" else self._early(strict=order == "strict")
         self.rows = {index: self._row(index) for index in self.calls}
-        if any(row.differences for row in self.rows.values()):
-            propagate(self.calls, self.rows, set(self.failures), self.flow)
+        if self.failures or any(row.differences for row in self.rows.values()):
+            propagate(self.calls, self.roles, self.rows, set(self.failures), self.flow)
 
     @cached_property
     def flow(self) -> Flow:

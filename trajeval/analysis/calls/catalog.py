@@ -27,7 +27,7 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
 _ERROR_START = re.compile(
     r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3}\b|$)
-    |error\s(?:-|while|when|in|occurred|\w+ing)\b|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
+    |error\s(?:-|while\s|occurred|(?:in|when|\w+ing)\b[^.:\n]{0,80}:)|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
     |failed\sto\s|unable\sto\s|could\snot\s|(?:http\s)?[45]\d\d\s(?:bad|unauth|forbid|not|too|internal|service|gateway)
     |\{\s*+["']error["']\s*+:\s*+(?!null|none|false|""|''|\[\]|\{\}|0))""",
     re.I | re.X,
