@@ -1,0 +1,1 @@
+"""Judging a path without a prescribed route: rules, grounding, recovery and waste."""

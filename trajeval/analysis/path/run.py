@@ -1,0 +1,183 @@
+"""One run, as every check of its path sees it: its calls, their failures, and what the agent told the user."""
+
+from bisect import bisect_left
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from trajeval.analysis.calls.arguments import frozen
+from trajeval.analysis.calls.catalog import READING_WORDS, Catalog, name_words
+from trajeval.analysis.calls.layout import last_own_step
+from trajeval.analysis.compare import Options, compare
+from trajeval.analysis.flow import Flow, is_distinctive, leaves
+from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
+from trajeval.model import Assessment, Call, Case, Reference, Row, Step, Turn
+
+
+class Reply(Struct, frozen=True):
+    """Something that the agent told the user. `step` is `None` for an answer that is no step of the run."""
+
+    text: str
+    step: int | None
+    at: int
+
+    @property
+    def place(self) -> str:
+        return "The answer" if self.step is None else f"Step {self.step + 1}"
+
+
+class Run:
+    """Views of a case, each worked out once and only if asked for."""
+
+    def __init__(self, case: Case, catalog: Catalog) -> None:
+        self.case, self.catalog = case, catalog
+        self.calls = {index: step for index, step in enumerate(case.steps) if type(step) is Call}
+        self.failures = {
+            index: failure for index, call in self.calls.items() if (failure := catalog.failure(call)) is not None
+        }
+        self.has_gaps = bool(case.trace_info and case.trace_info.unmapped)
+        self.last_step = last_own_step(case.steps)
+        self._outputs: dict[int, Any] = {}
+
+    @cached_property
+    def flow(self) -> Flow:
+        """The flow of values without the system prompt, which is the same for many runs and is indexed apart."""
+        steps = [Turn("system", "") if type(s) is Turn and s.role == "system" else s for s in self.case.steps]
+        return Flow(msgspec.structs.replace(self.case, steps=steps))
+
+    @cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        steps: dict[str, list[int]] = {}
+        for index, call in self.calls.items():
+            steps.setdefault(call.name, []).append(index)
+        return steps
+
+    @cached_property
+    def turn_of(self) -> dict[int, int]:
+        """Each step's place in time. Calls issued together share one, since neither saw the other's result."""
+        turns = {index: index for index in range(-1, len(self.case.steps) + 1)}
+        starts: dict[int, int] = {}
+        for index, call in self.calls.items():
+            if call.group is not None:
+                turns[index] = starts.setdefault(call.group, index)
+        return turns
+
+    @cached_property
+    def replies(self) -> list[Reply]:
+        """The answer, and each assistant turn but those that only lead into a call."""
+        steps, answer = self.case.steps, self.case.answer
+        said = {index: step.text for index, step in enumerate(steps) if type(step) is Turn and step.role == "assistant"}
+        replies = [Reply(text, index, index) for index, text in said.items() if index + 1 not in self.calls]
+        if answer and answer not in said.values():
+            replies.append(Reply(answer, None, len(steps)))
+        return replies
+
+    @cached_property
+    def user_turns(self) -> dict[int, str]:
+        """What the user said, by step. The question is at -1 unless it is a step."""
+        said = {i: step.text for i, step in enumerate(self.case.steps) if type(step) is Turn and step.role == "user"}
+        question = self.case.question
+        return said if not question or question in said.values() else {-1: question} | said
+
+    @cached_property
+    def lookups(self) -> list[int]:
+        """The reads that succeeded."""
+        return [i for i, call in self.calls.items() if i not in self.failures and self.catalog.role(call) == "read"]
+
+    @cached_property
+    def compared(self) -> Assessment | None:
+        """The calls set against the reference that fits best, where one gives a path."""
+        paths = tuple(
+            Reference(one.steps, min_steps=one.min_steps) for one in self.case.references if one.steps is not None
+        )
+        if not paths or not self.calls:
+            return None
+        return compare(msgspec.structs.replace(self.case, references=paths), Options(self.catalog))
+
+    @cached_property
+    def rows(self) -> dict[int, Row]:
+        """Each call's line of the alignment. Empty without a reference path."""
+        return {
+            row.prediction: row for row in (self.compared.rows if self.compared else ()) if row.prediction is not None
+        }
+
+    @cached_property
+    def expected(self) -> list[Step]:
+        return (self.compared and self.compared.reference and self.compared.reference.steps) or []
+
+    def targets(self, step: int) -> list[str]:
+        """A call's short, distinctive arguments, such as an id or an address, as plain words."""
+        values = (str(value) for _, value in leaves(self.calls[step].args) if is_distinctive(value))
+        return [words for value in values if len(value) <= 60 and (words := " ".join(tokenize(value)))]
+
+    def calls_before(self, step: int, most: int) -> list[int]:
+        """The latest calls before a step."""
+        end = bisect_left(self._call_steps, step)
+        return self._call_steps[max(end - most, 0) : end]
+
+    def asked_before(self, step: int) -> int:
+        """The user's latest turn before a step, or -1."""
+        return self._user_steps[bisect_left(self._user_steps, step) - 1]
+
+    def next_reply(self, step: int) -> Reply | None:
+        index = bisect_left(self.replies, step, key=lambda reply: reply.at)
+        return self.replies[index] if index < len(self.replies) else None
+
+    def blamed_for(self, reply: Reply) -> int | None:
+        """A reply's own step. An answer that is no step is blamed on the last one."""
+        return self.last_step if reply.step is None else reply.step
+
+    @cached_property
+    def _call_steps(self) -> list[int]:
+        return list(self.calls)
+
+    @cached_property
+    def _user_steps(self) -> list[int]:
+        return [-1, *self.user_turns]
+
+    def output(self, step: int) -> Any:
+        """A call's output, parsed if it is JSON text."""
+        if step not in self._outputs:
+            output = self.calls[step].output
+            if isinstance(output, str) and output.lstrip()[:1] in ("{", "["):
+                try:
+                    output = msgspec.json.decode(output)
+                except (msgspec.DecodeError, RecursionError, UnicodeError):
+                    output = self.calls[step].output
+            self._outputs[step] = output
+        return self._outputs[step]
+
+    def signature(self, step: int) -> Hashable:
+        """Equal for identical calls, and `None` where the arguments were not recorded."""
+        call = self.calls[step]
+        if call.args is None:
+            return None if call.raw_args is None else (call.name, call.raw_args)
+        return call.name, frozen(self.catalog.defaults(call.name) | call.args)
+
+    def name(self, step: int) -> str:
+        """A call as a message names it."""
+        return f"{self.calls[step].name} (step {step + 1})"
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def shorten(value: Any, length: int = 120) -> str:
+    """A value on one short line."""
+    text = as_text(value)
+    line = " ".join(text[: length * 2].split())
+    return line if len(line) <= length and len(text) <= length * 2 else line[: length - 1] + "…"
+
+
+def share(part: float, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+@lru_cache(maxsize=4096)
+def topic_words(name: str) -> frozenset[str]:
+    """What the name of a tool or a field is about: "order" for `get_order`."""
+    return frozenset(map(stem, set(name_words(name)) - READING_WORDS - STOP_WORDS))

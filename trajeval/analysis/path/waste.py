@@ -1,0 +1,165 @@
+"""Calls that added nothing, and calls that went round in circles."""
+
+import re
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from trajeval.analysis.calls.arguments import frozen, same_value
+from trajeval.analysis.calls.catalog import name_words
+from trajeval.analysis.calls.messages import show_step, step_numbers
+from trajeval.analysis.path.run import Run, as_text, shorten, topic_words
+from trajeval.analysis.path.sources import Sources
+from trajeval.analysis.prose.words import content_words
+from trajeval.model import Call, Finding, Prose, Reference
+
+LOOP_LENGTH = 3
+_KEY = re.compile(r'"[^"\n]{0,60}": ?|\\[nrt]')
+_CHECKS = frozenset({"verify", "validate", "check"})
+
+
+def steps_taken(run: Run) -> int:
+    """The calls, or the steps of reasoning where there are none."""
+    return len(run.calls) or sum(type(step) is Prose for step in run.case.steps)
+
+
+def fewest_steps(run: Run) -> int | None:
+    """The minimum of the reference that the run follows, or else the smallest."""
+    followed = run.compared.reference if len(run.case.references) > 1 and run.compared else None
+    minimums = (_minimum(reference, run) for reference in ([followed] if followed else run.case.references))
+    return min((minimum for minimum in minimums if minimum is not None), default=None)
+
+
+def _minimum(reference: Reference, run: Run) -> int | None:
+    if reference.min_steps is not None or reference.steps is None:
+        return reference.min_steps
+    calls = [step for step in reference.steps if type(step) is Call]
+    if calls:
+        return sum(not call.optional and run.catalog.failure(call) is None for call in calls)
+    return sum(type(step) is Prose and not step.optional for step in reference.steps)
+
+
+class Usage:
+    """Which reads told the agent something that it went on to use.
+
+    Attributes:
+        repeats: Each read that repeats a successful one with no change of state between, and the one it repeats.
+    """
+
+    def __init__(self, sources: Sources) -> None:
+        self.run, self._sources = sources.run, sources
+        self.repeats: dict[int, int] = {}
+        run, seen = self.run, {}
+        for step, call in run.calls.items():
+            if step in run.failures:
+                continue
+            if run.catalog.changes_state(call):
+                seen = {}
+            elif run.catalog.role(call) == "read" and (signature := run.signature(step)) is not None:
+                # A different result shows that something else changed the state, as when polling a job.
+                if signature in seen and same_value(run.calls[seen[signature]].output, call.output):
+                    self.repeats[step] = seen[signature]
+                else:
+                    seen[signature] = step
+
+    def is_asked_for(self, step: int) -> bool:
+        return step in self.run.rows and bool(self.run.rows[step].reference)
+
+    def is_redundant(self, step: int) -> bool | None:
+        """`None` where the trace does not show it."""
+        if step in self.repeats:
+            return True
+        if (
+            step in self.run.failures
+            or self.run.catalog.role(self.run.calls[step]) != "read"
+            or self.is_asked_for(step)
+        ):
+            return False
+        used = self.is_used(step)
+        return None if used is None else not used
+
+    def is_used(self, step: int) -> bool | None:
+        """Whether anything later draws on a read. That nothing was found, or that a check passed, counts."""
+        run, call = self.run, self.run.calls[step]
+        if call.output is None:
+            return None
+        if run.catalog.is_empty(call) or self._guards_a_write(step):
+            return True
+        said, topic = self._last_said, topic_words(call.name.rpartition(".")[2])
+        if topic and all(self._last_told.get(word, -1) > step for word in topic):
+            return True
+        words = content_words(_KEY.sub(" ", self._sources.results[step].text))
+        if any(said[word] > step and self._first_given.get(word, step + 1) > step for word in words & said.keys()):
+            return True
+        if run.flow.uses(step):
+            return True
+        # Without a later reply or a reference, the trace may simply end before the use.
+        return False if run.next_reply(step) or run.compared else None
+
+    def _guards_a_write(self, step: int) -> bool:
+        if any(type(one) is Call and self.run.catalog.role(one) == "read" for one in self.run.expected):
+            return False  # The reference says which reads the writes need.
+        written = self._last_written
+        keys = (
+            ["", *self.run.targets(step)]
+            if _CHECKS & set(name_words(self.run.calls[step].name))
+            else self.run.targets(step)
+        )
+        return any(written.get(key, -1) > step for key in keys)
+
+    @cached_property
+    def _last_written(self) -> dict[str, int]:
+        writes = (step for step, call in self.run.calls.items() if self.run.catalog.changes_state(call))
+        return {target: step for step in writes for target in ["", *self.run.targets(step)]}
+
+    @cached_property
+    def _last_told(self) -> dict[str, int]:
+        return {word: reply.at for reply in self.run.replies for word in content_words(reply.text)}
+
+    @cached_property
+    def _last_said(self) -> dict[str, int]:
+        """The last step at which the agent wrote each word, in a reply, its reasoning or an argument."""
+        last = dict(self._last_told)
+        for index, step in enumerate(self.run.case.steps):
+            if type(step) is Prose or (type(step) is Call and step.args):
+                text = step.text if type(step) is Prose else _KEY.sub(" ", as_text(step.args))
+                last |= {word: index for word in content_words(text) if last.get(word, -1) < index}
+        return last
+
+    @cached_property
+    def _first_given(self) -> dict[str, int]:
+        """Where each word first stood in a user's turn or an argument, so that a result did not bring it in."""
+        texts = self.run.user_turns | {step: as_text(call.args) for step, call in self.run.calls.items()}
+        return {word: step for step in sorted(texts, reverse=True) for word in content_words(texts[step])}
+
+
+def find_loops(run: Run) -> Iterator[Finding]:
+    """The same call with the same result, three times or more, with nothing new done to the state between.
+
+    It blocks unless the call gave a new result in the end, as retrying and polling do.
+    """
+    rounds: dict[Hashable, list[int]] = {}
+    writes: set[Hashable] = set()
+    last_success: dict[Hashable, int] = {}
+    for step, call in run.calls.items():
+        if (signature := run.signature(step)) is None or len(run.by_name[call.name]) < LOOP_LENGTH:
+            signature = None
+        if step not in run.failures:
+            last_success[signature] = step
+            if run.catalog.changes_state(call):
+                writes.add(signature or step)
+        if signature is not None:
+            result = "failed" if step in run.failures else frozen(call.output)
+            rounds.setdefault((signature, len(writes), result), []).append(step)
+    for steps in rounds.values():
+        if len(steps) < LOOP_LENGTH:
+            continue
+        last, failure = steps[-1], run.failures.get(steps[-1])
+        ended = last_success.get(run.signature(last), -1)
+        got_through = ended > last and (failure is not None or run.calls[ended].output != run.calls[last].output)
+        if got_through and failure is None:
+            continue
+        result = "with the same result" if failure is None else f"and failed each time ({shorten(failure, 80)})"
+        message = f"{show_step(run.calls[last])} was called {len(steps)} times, at {step_numbers(steps)}, {result}."
+        # Equal calls whose results were not recorded may well have differed.
+        blocking = not got_through and (failure is not None or run.calls[last].output is not None)
+        yield Finding("loop", steps[1], "high" if blocking else "low", blocking, message, {"steps": steps})
