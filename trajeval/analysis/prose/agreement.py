@@ -9,12 +9,16 @@ from trajeval.analysis.prose.arithmetic import Slip
 from trajeval.analysis.prose.claims import compare_claims
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.analysis.prose.numbers import find_numbers
+from trajeval.analysis.prose.words import content_words
 from trajeval.analysis.prose.working import Working, rounded
 from trajeval.model import Difference
 
-# How many of their words two steps share before a differing fact is a contradiction rather than another remark.
+# The share of their other words that two steps need in common before a differing fact is a contradiction, and not
+# just another remark.
 _SAME_SUBJECT = 0.4
-_SAME_SENTENCE = 0.75
+_SAME_STATEMENT = 0.6
+_SAME_SENTENCE = 0.8
+_SHORT = 8
 
 
 class Check(Struct):
@@ -54,20 +58,35 @@ def _check(inquiry: Inquiry, position: int, outcome: bool | None) -> Check:
     if step.text == expected:
         return Check("same")
     words = frozenset().union(*(other.words for other in counterparts))
-    shared = 2 * len(step.words & words) / (len(step.words) + len(words)) if step.words or words else 1.0
     agrees = _reaches(step, counterparts)
-    is_paired = position in inquiry.alignment.partners
-    # Where an answer settles the run, only near-identical steps can contradict each other.
-    if not is_paired or shared < (_SAME_SENTENCE if agrees or outcome is not None else 0):
+    needed = _needed_overlap(step, agrees, outcome)
+    # Even if the words that differ were all one conflict, too little would be left in common.
+    is_far = len(step.words ^ words) > 2 and _overlap(step.words, words) < needed - 0.2
+    if position not in inquiry.alignment.partners or (is_far and (agrees or outcome is not None)):
         return Check("agrees" if agrees else "unsure")
     verdict, differences = compare_claims(step.text, expected)
     if verdict == "match":
         return Check("same")
-    if verdict == "mismatch" and shared >= _SAME_SUBJECT:
+    if verdict == "mismatch":
         proven = [difference for difference in differences if _is_proven(inquiry, position, difference, outcome)]
-        if proven:
+        disputed = content_words(" ".join(f"{difference.predicted} {difference.expected}" for difference in proven))
+        disputed &= step.words ^ words
+        if proven and _overlap(step.words - disputed, words - disputed) >= needed:
             return Check("conflict", proven)
     return Check("agrees") if agrees else Check("unsure", differences)
+
+
+def _needed_overlap(step: Working, agrees: bool, outcome: bool | None) -> float:
+    """The more else there is to judge a step by, the less its wording counts."""
+    if agrees:
+        return 1.0
+    if outcome is None:
+        return _SAME_SUBJECT
+    return _SAME_SENTENCE if step.formulas or len(step.words) > _SHORT else _SAME_STATEMENT
+
+
+def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
 
 
 def _reaches(step: Working, counterparts: list[Working]) -> bool:

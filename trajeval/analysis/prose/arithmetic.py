@@ -7,8 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from trajeval.analysis.prose.expressions import Expression, Operation, evaluate, worth
-from trajeval.analysis.prose.numbers import Number, same_value
 from trajeval.analysis.prose.formulas import Formula
+from trajeval.analysis.prose.numbers import Number, same_value
 
 
 class Slip(Struct, frozen=True):

@@ -1,8 +1,7 @@
 """Facts on which two texts contradict each other."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Set
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rapidfuzz.distance import Indel
 
@@ -22,21 +21,20 @@ _OPERATORS = word_set("+ - * / ^")
 
 def value_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]:
     """Numbers, dates, times and identifiers that each side gives, in the same place, and the other does not."""
-    our_own, their_own = _own_values(ours, theirs), _own_values(theirs, ours)
+    our_own, their_own = _own_values(ours, theirs)
     if not our_own or not their_own or _reach_one_result(ours, theirs):
         return []
     alike = _overlap(*({term.key for term in side if term.kind in ("word", "name")} for side in (ours, theirs))) >= 0.5
+    free = {other: _neighbours(theirs, other) for other in their_own}
     conflicts = []
     for place in our_own:
         term, around = ours[place], _neighbours(ours, place)
         rivals = {
-            other: len(around & _neighbours(theirs, other))
-            for other in their_own[:_WINDOW]
-            if theirs[other].kind == term.kind
+            other: len(around & free[other]) for other in islice(free, _WINDOW) if theirs[other].kind == term.kind
         }
         best = max(rivals, key=rivals.__getitem__, default=None)
         if best is not None and (alike or rivals[best]):
-            their_own.remove(best)
+            del free[best]
             if not _is_estimate(ours, place, theirs, best):
                 conflicts.append(Difference(_value_kind(term, theirs[best]), term.text, theirs[best].text))
     return conflicts
@@ -55,19 +53,24 @@ def sentence_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]
     return conflicts
 
 
-def _own_values(terms: list[Term], others: list[Term]) -> list[int]:
-    """The places of the values that the other side does not give, or gives fewer times."""
-    own, rivals = (
-        {id(term) for term in _surplus(a, b) if term.kind in VALUES} for a, b in ((terms, others), (others, terms))
-    )
-    unmatched = [term for term in others if id(term) in rivals]
-    places = [place for place, term in enumerate(terms) if id(term) in own and term.text.lower() != "one"]
-    if len(places) == 0 and len(own) == len(rivals) == 1:
-        places = [place for place, term in enumerate(terms) if id(term) in own]
-    return [
-        place
-        for rank, place in enumerate(places)
-        if not any(may_be_equal(terms[place], other) for other in unmatched[max(rank - _WINDOW, 0) : rank + _WINDOW])
+def _own_values(ours: list[Term], theirs: list[Term]) -> tuple[list[int], list[int]]:
+    """For each side, the places of the values that the other does not give, or gives fewer times."""
+    our_values, their_values = ([term for term in side if term.kind in VALUES] for side in (ours, theirs))
+    our_own, their_own = _surplus(our_values, their_values), _surplus(their_values, our_values)
+    if not our_own or not their_own:
+        return [], []
+    excused = {
+        id(value)
+        for rank, term in enumerate(our_own)
+        for other in their_own[max(rank - _WINDOW, 0) : rank + _WINDOW]
+        if may_be_equal(term, other)
+        for value in (term, other)
+    }
+    # "One" is as often a pronoun, so it counts only where it is the single difference.
+    is_single = len(our_own) == len(their_own) == 1
+    own = {id(term) for term in our_own + their_own if is_single or term.text.lower() != "one"} - excused
+    return [i for i, term in enumerate(ours) if id(term) in own], [
+        i for i, term in enumerate(theirs) if id(term) in own
     ]
 
 
@@ -109,6 +112,9 @@ def _overlap(ours: Set[Hashable], theirs: Set[Hashable]) -> float:
 def _paired_sentences(ours: list[Term], theirs: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
     """Each of our sentences with the most similar of theirs, each used once, closest pairs first."""
     left, right = sentences(ours), sentences(theirs)
+    if len(left) == len(right) == 1:
+        yield left[0], right[0]
+        return
     our_keys, their_keys = (
         [{term.key for term in sentence if term.kind not in ("filler", "pause")} for sentence in side]
         for side in (left, right)
@@ -128,7 +134,9 @@ def _paired_sentences(ours: list[Term], theirs: list[Term]) -> Iterator[tuple[li
 
 def _surplus(terms: list[Term], others: list[Term]) -> list[Term]:
     """The terms that the other side has fewer times."""
-    available = Counter(term.key for term in others)
+    available: dict[Hashable, int] = {}
+    for term in others:
+        available[term.key] = available.get(term.key, 0) + 1
     own = []
     for term in terms:
         if available.get(term.key):
@@ -180,10 +188,12 @@ def may_be_one_name(a: list[Term], b: list[Term]) -> bool:
 
 def _reversals(left: list[Term], right: list[Term], our_own: list[Term], their_own: list[Term]) -> list[Difference]:
     """Each change that turns the sentence's meaning round. None if the two may be about different things."""
-    found = swapped_roles(left, right)
+    found = []
     our_rest, their_rest = list(our_own), list(their_own)
     reversed_words = set()
     for term in our_own:
+        if term.kind in (*VALUES, "symbol"):
+            continue
         if rival := next((other for other in their_rest if _reversal_kind(term, other)), None):
             our_rest.remove(term)
             their_rest.remove(rival)
@@ -202,7 +212,7 @@ def _reversals(left: list[Term], right: list[Term], our_own: list[Term], their_o
     changed = [sum(term.kind == "word" for term in rest) for rest in (our_rest, their_rest)]
     kept = sum(map(is_content, left)) - sum(map(is_content, our_own))
     is_alike = kept >= 4 * max(changed) if all(changed) else 2 * kept >= max(changed)
-    return found if is_alike else []
+    return swapped_roles(left, right) + found if is_alike else []
 
 
 def _reversal_kind(ours: Term, theirs: Term) -> str | None:

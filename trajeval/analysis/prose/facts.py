@@ -27,6 +27,7 @@ Kind: TypeAlias = Literal[
     "pause",
 ]
 VALUES = ("number", "date", "time", "identifier")
+CONTENT = frozenset({"word", "name", *VALUES})
 
 
 class Term(Struct, gc=False):
@@ -143,7 +144,7 @@ def sentences(terms: list[Term]) -> list[list[Term]]:
 
 def is_content(term: Term) -> bool:
     """Whether a term is a value, a name or a content word."""
-    return term.kind in ("word", "name", *VALUES)
+    return term.kind in CONTENT
 
 
 def written(terms: list[Term]) -> str:
@@ -154,6 +155,8 @@ def written(terms: list[Term]) -> str:
 def may_be_equal(a: Term, b: Term) -> bool:
     """Whether two values can be one, given that either may be rounded, or leave out its unit or its year."""
     if a.number and b.number:
+        if a.unit == b.unit:
+            return _rounds_to(a.number, 1, b.number, 1)
         if a.unit and b.unit and not may_be_confused(a.unit, b.unit):
             scales = [(a.unit.size, b.unit.size)] if a.unit.dimension == b.unit.dimension else []
         else:
@@ -163,12 +166,13 @@ def may_be_equal(a: Term, b: Term) -> bool:
 
 
 def _rounds_to(a: Number, a_scale: float, b: Number, b_scale: float) -> bool:
+    error, size = abs(a.value * a_scale - b.value * b_scale), abs(b.value * b_scale)
+    if error <= 1e-15 * size or error > size / 20:
+        return error <= 1e-15 * size
     # A whole number is taken as exact, unless it was converted: 5 miles is 8 km.
-    converted = a_scale != b_scale and not f"{a_scale / b_scale:e}".startswith("1.000000")
+    converted = not f"{a_scale / b_scale:e}".startswith("1.000000")
     places = [n.precision * scale * (n.precision < 1 or converted) for n, scale in ((a, a_scale), (b, b_scale))]
-    ours, theirs = a.value * a_scale, b.value * b_scale
-    slack = min(max(places) / 2, abs(theirs) / 20) if a.precision != b.precision or converted else 0
-    return abs(ours - theirs) <= max(slack, 1e-15 * abs(theirs))
+    return (a.precision != b.precision or converted) and error <= max(places) / 2
 
 
 def _plain_terms(text: str) -> Iterator[Term]:

@@ -162,7 +162,8 @@ class _Collector:
         self._end, self._complete, self._gap = end, complete, ""
 
     def _operand(self, token: Token, start: int, end: int, complete: bool = True) -> None:
-        if self._complete and (self._gap or (isinstance(token, Number) and isinstance(self._tokens[-1], Number))):
+        is_digits = isinstance(token, Number) and token.value != math.pi
+        if self._complete and (self._gap or (is_digits and isinstance(self._tokens[-1], Number))):
             gap = self._gap.strip()
             bound = not _OPENING.search(gap) and bool(_BINDING.search(gap) or " " not in gap)
             if self._relation and (gap == "and" or (self._gap and not gap)):  # One equation after another.

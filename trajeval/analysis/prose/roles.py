@@ -28,7 +28,8 @@ _SEPARATORS = word_set(", ; . and while but")
 
 def holding_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]:
     """Where both texts list who has what ("Ann: red, Bo: blue"), the holders whose things differ."""
-    our_things, their_things = _holdings(ours), _holdings(theirs)
+    our_things = _holdings(ours)
+    their_things = _holdings(theirs) if len(our_things) > 1 else {}
     holders = [holder for holder in our_things if holder in their_things]
     if len(holders) < 2:
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from itertools import groupby
 
-from trajeval.analysis.prose.facts import Term, sentences
+from trajeval.analysis.prose.facts import CONTENT, Term, sentences
 from trajeval.analysis.prose.words import stem, word_set
 
 PREPOSITIONS = word_set("at by during for from in into of on to with after before since until")
@@ -22,6 +22,8 @@ def say_the_same(ours: list[Term], theirs: list[Term]) -> bool:
     Articles, punctuation, inflection and the spelling of values are free. So are the place of an opening phrase such
     as "In May", and the order of names joined by "and" or of the terms of a plain sum or product.
     """
+    if {term.key for term in ours if term.kind in CONTENT} != {term.key for term in theirs if term.kind in CONTENT}:
+        return False
     left, right = _essentials(ours), _essentials(theirs)
     if len(left) != len(right) or not left:
         return False

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from trajeval.analysis.prose.numbers import find_numbers
+from trajeval.analysis.prose.numbers import Number, find_numbers
 from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
 
 if TYPE_CHECKING:
@@ -29,18 +30,22 @@ def similarity(a: str, b: str) -> float:
 
 
 def similarity_matrix(
-    predicted: list[str], expected: list[str], embeddings: Embeddings | None = None
+    predicted: list[str],
+    expected: list[str],
+    embeddings: Embeddings | None = None,
+    numbers: Iterable[list[Number]] | None = None,
 ) -> NDArray[np.float64]:
     """The `similarity` of each predicted step (rows) to each expected one (columns).
 
-    With `embeddings`, it is averaged with the cosine of the two steps' vectors, fetched in one call.
+    With `embeddings`, it is averaged with the cosine of the two steps' vectors, fetched in one call. A caller that has
+    already found the `numbers` of each step, predicted ones first, can pass them to save the time.
     """
     import numpy as np
 
     split = len(predicted)
     shared, ordered = (
         process.cdist(codes[:split], codes[split:], scorer=Indel.normalized_similarity, dtype=np.float64)
-        for codes in _encode(predicted + expected)
+        for codes in _encode(predicted + expected, numbers)
     )
     matrix = _CONTENT_WEIGHT * shared + (1 - _CONTENT_WEIGHT) * ordered
     if embeddings is not None and matrix.size:
@@ -48,12 +53,12 @@ def similarity_matrix(
     return np.where(shared > 0, matrix, 0.0)
 
 
-def _encode(texts: Iterable[str]) -> tuple[list[list[int]], list[list[int]]]:
+def _encode(texts: list[str], numbers: Iterable[list[Number]] | None = None) -> tuple[list[list[int]], list[list[int]]]:
     """Each text's content, sorted so that the Indel similarity of two is their Dice overlap, and its words in order."""
     codes: dict[Hashable, int] = {}
     contents, wordings = [], []
-    for text in texts:
-        terms = _terms(text) or [text.strip()]
+    for text, found in zip(texts, numbers or map(find_numbers, texts), strict=True):
+        terms = _terms(text, found) or [text.strip()]
         wording = [codes.setdefault(term, len(codes)) for term in terms]
         content = {code for code, term in zip(wording, terms, strict=True) if term not in STOP_WORDS}
         contents.append(sorted(content or set(wording)))
@@ -61,15 +66,21 @@ def _encode(texts: Iterable[str]) -> tuple[list[list[int]], list[list[int]]]:
     return contents, wordings
 
 
-def _terms(text: str) -> list[str | float]:
+def _terms(text: str, numbers: list[Number]) -> list[str | float]:
     """The stems of a text, with each number as its value."""
     terms: list[str | float] = []
     end = 0
-    for number in find_numbers(text):
-        terms += [word if word in STOP_WORDS else stem(word) for word in tokenize(text[end : number.start])]
+    for number in numbers:
+        terms += map(_term, tokenize(text[end : number.start]))
         terms.append(number.value)
         end = number.end
-    return terms + [word if word in STOP_WORDS else stem(word) for word in tokenize(text[end:])]
+    terms += map(_term, tokenize(text[end:]))
+    return terms
+
+
+@lru_cache(maxsize=65536)
+def _term(word: str) -> str:
+    return word if word in STOP_WORDS else stem(word)
 
 
 def _cosines(predicted: list[str], expected: list[str], embeddings: Embeddings) -> NDArray[np.float64]:
