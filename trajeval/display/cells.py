@@ -4,17 +4,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from trajeval.display.figures import ResultData
 from trajeval.display.lines import Line, loose_findings
 from trajeval.display.marks import Mark, Piece, changed_words, find_values, is_under, mark_json, shorten, split_at
-from trajeval.display.verdicts import CONCERN, FAULT, FIRST_ERROR, STEP_BADGES, Badge
-from trajeval.display.words import as_json, as_text, clip, counted, is_call, name_steps, one_line, role_of, step_text
+from trajeval.display.verdicts import CONCERN, FAULT, FIRST_ERROR, SOURCE, STEP_BADGES, Badge
+from trajeval.display.words import (
+    ResultData,
+    as_json,
+    as_text,
+    clip,
+    counted,
+    is_call,
+    name_steps,
+    one_line,
+    role_of,
+    step_text,
+)
 
 _FITS_A_LINE = 3
 _MOST_ARGUMENTS = 12
 _MOST_COUNTERPARTS = 8
 _MOST_NOTES = 6
-_SOURCE = Badge("◆", "Source", "blue")
 _NO_STEP = {"question": "first appeared in the question", "nowhere": "appears nowhere earlier in the run"}
 _PLACES = {
     "tool": "the result of",
@@ -95,7 +104,7 @@ def _cell(step: Any, twin: Any, differences: list[Mapping[str, Any]], mark: Mark
         cell = Cell(_call_text(step, twin, differences, mark, room), is_code=True, flags=flags)
         output = step.get("error") or step.get("output")
         if ours and output is not None:
-            cell.failed = step.get("error") is not None or line.verdict == "failed"
+            cell.failed = line.failed
             text = as_text(output) or '""'
             cell.output = _fit(split_at(text, find_values(text, brought + quotes), "noted"), room.context // 2, room)
         return cell
@@ -190,7 +199,7 @@ def _sources(line: Line) -> list[Note]:
         return []
     values = list(dict.fromkeys(show_value(value) for value, _ in line.brought))[:4]
     users = name_steps(step for _, step in line.brought)
-    return [Note(_SOURCE, f"{', '.join(values)} first {'appear' if values[1:] else 'appears'} here; used at {users}.")]
+    return [Note(SOURCE, f"{', '.join(values)} first {'appear' if values[1:] else 'appears'} here; used at {users}.")]
 
 
 def answer_cells(result: ResultData) -> tuple[Cell, Cell | None] | None:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from trajeval.display.figures import ResultData
 from trajeval.display.verdicts import Badge, check_badge
-from trajeval.display.words import as_text, clip, name_steps, spoken, table_cell
+from trajeval.display.words import ResultData, as_text, clip, name_steps, spoken, table_cell
 
 _MOST_CHECKS = 200
 

@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from trajeval.display.cells import ROOMY, TIGHT, Note, Room, answer_cells, finding_note, line_cells, line_notes
 from trajeval.display.checks import checklists, dimensions, metrics, small_print
-from trajeval.display.figures import ResultData, Table
+from trajeval.display.figures import Table
 from trajeval.display.lines import Fold, Line, fold, is_paired, loose_findings, read_lines, worth_showing
 from trajeval.display.templating import draw
 from trajeval.display.text import score_line, unsaid_reasoning
 from trajeval.display.verdicts import RUN_BADGES, headline, run_verdict
-from trajeval.display.words import clip, counted, one_line, role_of, step_text
+from trajeval.display.words import ResultData, clip, counted, one_line, role_of, step_text
 
 # Bytes for the lines in view, and for those inside folds. Together they keep any diff well under 1 MB.
 _BYTES_IN_VIEW = 450_000
@@ -63,10 +63,10 @@ def draw_answer(result: ResultData, paired: bool) -> Markup:
     return draw("diff", "answer", *cells, paired) if cells else Markup()
 
 
-def draw_line(line: Line, paired: bool, room: Room = ROOMY, extra_notes: Sequence[Note] = ()) -> Markup:
+def draw_line(line: Line, paired: bool, room: Room = ROOMY, tie: Note | None = None) -> Markup:
     """The table rows of one line: its two sides, then its notes."""
     run, expected = line_cells(line, room)
-    notes = [*extra_notes, *line_notes(line)]
+    notes = line_notes(line) + ([tie] if tie else [])
     return draw("diff", "line", line, run, expected, notes, dimensions(line.details), paired)
 
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from trajeval.display.figures import ResultData
 from trajeval.display.text import reference_steps
 from trajeval.display.verdicts import CONCERN, FAULT, STEP_BADGES, Badge, check_badge, doubt, rival_suspects
-from trajeval.display.words import counted, is_call, name_steps, role_of
+from trajeval.display.words import ResultData, counted, is_call, name_steps, role_of
 
 _NEVER_FOLDED = 8
 _SHORTEST_FOLD = 3
@@ -45,6 +44,11 @@ class Line:
     @property
     def details(self) -> Mapping[str, Any]:
         return self.row.get("details") or {}
+
+    @property
+    def failed(self) -> bool:
+        """Whether the step is a call that errored."""
+        return is_call(self.step) and (self.step.get("error") is not None or self.verdict == "failed")
 
     @property
     def blocks(self) -> bool:

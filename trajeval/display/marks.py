@@ -41,7 +41,9 @@ def find_values(text: str, values: Iterable[Any]) -> list[Span]:
         if isinstance(value, list):
             spans += find_values(text, value[:_MOST_MARKS])
         elif isinstance(value, int | float) and not isinstance(value, bool):
-            spans += [(found.start, found.end) for found in find_numbers(text) if same_value(found.value, value)]
+            equal = [found for found in find_numbers(text) if same_value(found.value, value)]
+            amounts = [found for found in equal if found.spelling != "ordinal"]
+            spans += [(found.start, found.end) for found in amounts or equal]
         elif isinstance(value, str) and value.strip() and len(value) <= len(text):
             whole = rf"(?<!\w)(?<!\d[.,]){re.escape(value.strip())}(?!\w|[.,]\d)"
             spans += [found.span() for found in re.finditer(whole, text, re.IGNORECASE)]

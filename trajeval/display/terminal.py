@@ -12,12 +12,11 @@ from rich.text import Text
 
 from trajeval.display.cells import Cell, Note, Room, answer_cells, finding_note, line_cells, line_notes
 from trajeval.display.checks import Check, checklists, dimensions
-from trajeval.display.figures import ResultData
 from trajeval.display.lines import Fold, Line, fold, is_paired, loose_findings, read_lines, worth_showing
 from trajeval.display.marks import Piece
 from trajeval.display.text import score_line, unsaid_reasoning
 from trajeval.display.verdicts import RUN_BADGES, Badge, headline, run_verdict
-from trajeval.display.words import counted, one_line, printable, table_cell
+from trajeval.display.words import ResultData, counted, one_line, printable, table_cell
 
 _ROOM = Room(500, 200, 0)
 _MOST_BLOCKS = 80

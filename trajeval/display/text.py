@@ -1,8 +1,7 @@
 """A result in a few lines of plain text, for `print`."""
 
-from trajeval.display.figures import ResultData
 from trajeval.display.verdicts import RUN_BADGES, headline, run_verdict
-from trajeval.display.words import clip, one_line, printable, step_text
+from trajeval.display.words import ResultData, clip, one_line, printable, step_text
 
 __all__ = ["printable", "reference_steps", "score_line", "summarise_result", "unsaid_reasoning"]
 

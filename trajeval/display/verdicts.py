@@ -2,8 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from trajeval.display.figures import ResultData
-from trajeval.display.words import counted, name_steps, spoken
+from trajeval.display.words import ResultData, counted, name_steps, spoken
 
 RunVerdict: TypeAlias = Literal["failed", "lucky", "undecided", "error", "unscored", "measured", "passed"]
 Tone: TypeAlias = Literal["red", "orange", "amber", "green", "blue", "purple", "grey"]
@@ -43,6 +42,7 @@ STEP_BADGES = {
 FAULT = Badge("✗", "Fault", "red")
 CONCERN = Badge("!", "Concern", "amber")
 FIRST_ERROR = Badge("✗", "First error", "red")
+SOURCE = Badge("◆", "Source", "blue")
 _CHECK_BADGES = {
     **dict.fromkeys(("pass", "kept", "met", "correct", "absent"), STEP_BADGES["match"]),
     **dict.fromkeys(("fail", "broken", "not_met", "wrong", "present"), FAULT),
@@ -130,3 +130,12 @@ def _why_passed(result: ResultData) -> str:
     if rows and all(row["verdict"] == "match" and row["reference"] for row in rows):
         return "Every step matches the reference"
     return "Right outcome, and no fault on the way" if result.get("outcome") else "No fault found"
+
+
+def gist(result: ResultData) -> str:
+    """One sentence on a run, for a list: the finding behind its first error, where there is one."""
+    blocking = [finding for finding in result.get("findings") or [] if finding["blocking"]]
+    on_first = [finding for finding in blocking if finding["step"] == result.get("first_error")]
+    if blocking:
+        return str((on_first or blocking)[0]["message"])
+    return (result.get("status") != "scored" and result.get("reasoning")) or headline(result)

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
+
+ResultData: TypeAlias = Mapping[str, Any]
 
 # Control characters, direction overrides and lone surrogates: they would move a cursor, reorder a line or break a file.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -76,7 +78,7 @@ def step_text(step: Any) -> str:
     return f"{step['name']}({', '.join(f'{key}={as_json(value)}' for key, value in step['args'].items())})"
 
 
-def run_name(result: Mapping[str, Any], index: int) -> str:
+def run_name(result: ResultData, index: int) -> str:
     """What to call a run in a list: its id, else its task and trial, else its place."""
     if result.get("id") is not None:
         return str(result["id"])

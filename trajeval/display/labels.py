@@ -1,0 +1,37 @@
+"""A person's own verdict on a run, saved as a labelled case for `calibrate`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from trajeval.display.words import ResultData
+
+_IDENTITY = ("id", "task_id", "trial", "question", "answer", "agent_trajectory")
+_CASE_KEYS = (*_IDENTITY, "task_class", "model", "error", "trace_info", "reference")
+
+
+def save_label(result: ResultData, first_error: int | None, path: str | os.PathLike[str]) -> None:
+    """Add the run to a JSON Lines file, in place of any earlier label for it. No `first_error` means it is correct."""
+    path = Path(path).expanduser()
+    case = {key: result[key] for key in _CASE_KEYS if result.get(key) is not None}
+    saved = path.read_text(encoding="utf-8-sig").split("\n") if path.exists() else []
+    kept = [line for line in saved if line.strip() and not _same_run(_read_label(line, path), case)]
+    kept.append(json.dumps(case | {"label": {"correct": first_error is None, "first_error": first_error}}))
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft.write_text("\n".join(kept) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
+def _read_label(line: str, path: Path) -> dict[str, Any]:
+    try:
+        case = json.loads(line)
+    except ValueError:
+        case = None
+    if not isinstance(case, dict) or "label" not in case:
+        raise ValueError(f"{path.name} holds something other than labelled cases, so it was left alone.")
+    return case
+
+
+def _same_run(saved: dict[str, Any], case: dict[str, Any]) -> bool:
+    return all(saved.get(key) == case.get(key) for key in _IDENTITY)

@@ -1,0 +1,79 @@
+"""Two pictures of a result: how alike its steps are to the reference's, and how an error spread."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from trajeval.analysis.prose.similarity import similarity_matrix
+from trajeval.display.cells import show_value
+from trajeval.display.lines import Line
+from trajeval.display.templating import draw
+from trajeval.display.verdicts import FIRST_ERROR, SOURCE
+from trajeval.display.words import step_text
+
+_WINDOW = 14
+_COMPARED_CHARACTERS = 400
+_MOST_NODES = 30
+
+
+def _window(count: int, centre: int, size: int) -> slice:
+    start = max(min(centre - size // 2, count - size), 0)
+    return slice(start, start + size)
+
+
+def _nearest(among: Sequence[int], selected: int) -> int:
+    return min(range(len(among)), key=lambda place: abs(among[place] - selected))
+
+
+def draw_heat_map(lines: Sequence[Line], expected: Sequence[Any], selected: int) -> Markup:
+    """The judged steps around the selected one against the reference's. Aligned pairs carry their verdict."""
+    judged = [place for place, line in enumerate(lines) if line.index is not None and line.verdict]
+    if not judged or not expected:
+        return draw("widgets", "empty", "There are no steps to set against a reference.")
+    rows = judged[_window(len(judged), _nearest(judged, selected), _WINDOW)]
+    paired = sorted(index for place in rows for index in lines[place].expected)
+    columns = range(len(expected))[_window(len(expected), paired[len(paired) // 2] if paired else 0, _WINDOW)]
+    texts = [step_text(lines[place].step)[:_COMPARED_CHARACTERS] for place in rows]
+    wanted = [step_text(expected[index])[:_COMPARED_CHARACTERS] for index in columns]
+    matrix = similarity_matrix(texts, wanted).tolist()
+    return draw(
+        "widgets",
+        "heat_map",
+        rows=[(lines[place], place == selected, *own) for place, *own in zip(rows, texts, matrix, strict=True)],
+        columns=list(zip(columns, wanted, strict=True)),
+        missing={index for line in lines if line.index is None for index in line.expected},
+        partial=len(rows) < len(judged) or len(columns) < len(expected),
+    )
+
+
+def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
+    """The faulty steps and the sources of their wrong values, with an arrow from each cause to its effect."""
+    involved = [
+        place
+        for place, line in enumerate(lines)
+        if line.index is not None and (line.blocks or line.brought or line.verdict in ("mismatch", "propagated"))
+    ]
+    causes = {step for line in lines for step in line.row.get("caused_by") or ()}
+    involved = sorted({*involved, *(place for place, line in enumerate(lines) if line.index in causes)})
+    if not involved:
+        return draw("widgets", "empty", "No step went wrong, so nothing spread.")
+    shown = involved[_window(len(involved), _nearest(involved, selected), _MOST_NODES)]
+    row_of = {lines[place].index: row for row, place in enumerate(shown)}
+    arrows: dict[tuple[int, int], bool] = {}
+    nodes = []
+    for row, place in enumerate(shown):
+        line = lines[place]
+        arrows |= {(row, row_of[user]): False for _, user in line.brought if user in row_of}
+        arrows |= {(row_of[cause], row): True for cause in line.row.get("caused_by") or () if cause in row_of}
+        faulty = line.blocks or line.verdict in ("mismatch", "propagated")
+        badge = FIRST_ERROR if line.first_error else line.badge if faulty or not line.brought else SOURCE
+        nodes.append((line.index, badge or SOURCE, step_text(line.step), _what_happened(line), place == selected))
+    return draw("widgets", "spread", nodes, arrows, len(involved) - len(shown))
+
+
+def _what_happened(line: Line) -> str:
+    if line.findings:
+        return str(max(line.findings, key=lambda finding: finding["blocking"])["message"])
+    values = dict.fromkeys(show_value(value) for value, _ in line.brought)
+    return f"First to hold {', '.join(values)}." if values else ""

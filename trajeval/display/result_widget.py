@@ -1,0 +1,202 @@
+"""The diff of one result, interactive."""
+
+import os
+from typing import Any
+
+from ipywidgets import HTML, Checkbox, Text, ToggleButtons, VBox
+
+from trajeval.display.cells import Note
+from trajeval.display.controls import Item, PagedList, button, set_visible, style_sheet, styled, toolbar
+from trajeval.display.html import draw_answer, draw_footer, draw_header, draw_line
+from trajeval.display.inspection import Ties, call_checks, draw_inspection
+from trajeval.display.labels import save_label
+from trajeval.display.lines import Fold, Line, fold, is_paired, read_lines, worth_showing
+from trajeval.display.pictures import draw_heat_map, draw_spread
+from trajeval.display.templating import draw
+from trajeval.display.text import reference_steps
+from trajeval.display.verdicts import Badge
+from trajeval.display.words import ResultData, is_call, role_of, step_text
+
+_PAGE = 25
+_MOST_REVEALED = 8
+
+
+class ResultWidget(VBox):  # type: ignore[misc]
+    """Step through a diff, look closely at a step, and correct the blame.
+
+    Args:
+        labels: The JSON Lines file that corrections are saved to, for `calibrate`.
+    """
+
+    def __init__(self, result: ResultData, labels: str | os.PathLike[str] = "labels.jsonl") -> None:
+        self._loading = True
+        self._header, self._heading, self._picture, self._ending, self._saved = (HTML() for _ in range(5))
+        self._previous = button("↑ Previous", lambda: self.step(-1), "Select the previous step")
+        self._next = button("↓ Next", lambda: self.step(1), "Select the next step")
+        self._jump = button("First error", self.jump_to_first_error, "Select the first error")
+        self.only_differences = Checkbox(description="Only differences", indent=False)
+        self.view = ToggleButtons(options=["Diff"])
+        self._diff, self._calls = PagedList(_PAGE, self._open_block), PagedList(_PAGE, self._open_call)
+        self._blame = button("", lambda: self._label(self._line.index), "Save the selected step as the first error")
+        self._absolve = button("The run is correct", lambda: self._label(None), "Save that this run has no error")
+        self.labels = Text(os.fspath(labels), tooltip="The file that labels are saved to", placeholder="labels.jsonl")
+        self._tools = toolbar(self._previous, self._next, self._jump, self.only_differences, self.view)
+        self._labelling = toolbar(HTML("Your verdict"), self._blame, self._absolve, self.labels, self._saved)
+        panes = [self._heading, self._diff, self._calls, self._picture]
+        super().__init__([style_sheet(), self._header, self._tools, *panes, self._ending, self._labelling])
+        styled(self, "widget")
+        for control in (self.view, self.only_differences):
+            control.observe(self._changed, "value")
+        self.show(result)
+
+    def show(self, result: ResultData) -> None:
+        """Turn to another result, with its first error selected."""
+        self._loading = True
+        self.result, self._lines, self._ties = result, read_lines(result), Ties(result)
+        self._paired, self._opened = is_paired(self._lines), set[int]()
+        self._first = next((place for place, line in enumerate(self._lines) if line.first_error), None)
+        self._selected = self._first
+        offered = {
+            "Diff": True,
+            "Calls": any(is_call(line.step) for line in self._lines),
+            "Heat map": self._paired,
+            "Spread": self._first is not None,
+        }
+        wanted = self.view.value
+        self.view.options = [view for view, applies in offered.items() if applies]
+        self.view.value = wanted if offered[wanted] else "Diff"
+        self._header.value = draw_header(result, self._lines)
+        self._heading.value = draw("diff", "table", "", self._paired, heading=True)
+        self._ending.value = draw("diff", "table", draw_answer(result, self._paired), self._paired) + draw_footer(
+            result
+        )
+        self._saved.value = ""
+        self._jump.disabled = self._first is None
+        for bar in (self._tools, self._labelling):
+            set_visible(bar, bool(self._lines))
+        self._loading = False
+        self._draw()
+
+    @property
+    def selected_step(self) -> int | None:
+        """The index of the selected step in the trajectory."""
+        return self._line.index
+
+    @property
+    def _line(self) -> Line:
+        return Line(None, None) if self._selected is None else self._lines[self._selected]
+
+    def step(self, direction: int) -> None:
+        """Select the next line, or with -1 the one before."""
+        if (place := self._neighbour(direction)) is not None:
+            self._select(place)
+
+    def jump_to_first_error(self) -> None:
+        self._select(self._first)
+
+    def _neighbour(self, direction: int) -> int | None:
+        start = -1 if self._selected is None else self._selected
+        places = range(start + 1, len(self._lines)) if direction > 0 else range(start - 1, -1, -1)
+        return next((at for at in places if self._lines[at].differs or not self.only_differences.value), None)
+
+    def _select(self, place: int | None) -> None:
+        self._selected = place
+        self._draw()
+
+    def _changed(self, _: Any) -> None:
+        if not self._loading:
+            self._opened.clear()
+            self._draw()
+
+    def _draw(self, focus: int | None = None) -> None:
+        view = self.view.value
+        if view == "Diff":
+            self._draw_diff(self._selected if focus is None else focus)
+        elif view == "Calls":
+            self._draw_calls()
+        elif view == "Heat map":
+            self._picture.value = draw_heat_map(self._lines, reference_steps(self.result), self._selected or 0)
+        else:
+            self._picture.value = draw_spread(self._lines, self._selected or 0)
+        set_visible(self._heading, view == "Diff" and bool(self._lines))
+        set_visible(self._diff, view == "Diff")
+        set_visible(self._calls, view == "Calls")
+        set_visible(self._picture, view in ("Heat map", "Spread"))
+        self._previous.disabled, self._next.disabled = self._neighbour(-1) is None, self._neighbour(1) is None
+        index = self._line.index
+        self._blame.disabled = index is None
+        self._blame.description = "Select a step to blame" if index is None else f"Step {index + 1} is the first error"
+
+    def _draw_diff(self, focus: int | None) -> None:
+        sources, spoiled = self._ties.sources(self._line), self._ties.spoiled(self._line)
+        number = (self._line.index or 0) + 1
+        ties = dict.fromkeys(sources, Badge("↓", f"Step {number} depends on this", "blue"))
+        ties |= dict.fromkeys(spoiled, Badge("↑", f"Spoiled by step {number}", "orange"))
+        if self.only_differences.value:
+            shown = [line.differs for line in self._lines]
+        else:
+            revealed = set(list(sources)[-_MOST_REVEALED:])
+            usual = worth_showing(self._lines)
+            shown = [kept or line.index in revealed for kept, line in zip(usual, self._lines, strict=True)]
+        for place in self._opened | ({self._selected} if self._selected is not None else set()):
+            shown[place] = True
+        self._blocks = fold(self._lines, shown, 1) if self.only_differences.value else fold(self._lines, shown)
+
+        def item(at: int) -> Item:
+            if isinstance(block := self._blocks[at], Fold):
+                return Item(draw("widgets", "folded", block.label), f"Unfold {block.label}")
+            line, selected = self._lines[block], block == self._selected
+            tie = ties.get(line.index) if line.index is not None else None
+            html = draw(
+                "diff", "table", draw_line(line, self._paired, tie=Note(tie, "") if tie else None), self._paired
+            )
+            if selected:
+                html += draw_inspection(line, self.result["agent_trajectory"], sources, spoiled)
+            return Item(html, _name(line), selected)
+
+        self._diff.show(len(self._blocks), item, self._blocks.index(focus) if focus in self._blocks else 0)
+
+    def _open_block(self, at: int) -> None:
+        if isinstance(block := self._blocks[at], Fold):
+            self._opened.update(range(block.start, block.start + len(block.lines)))
+            self._draw(focus=block.start)
+        else:
+            self._select(block)
+
+    def _draw_calls(self) -> None:
+        """Each call, the first after a turn of the user's being headed by that turn."""
+        self._call_places: list[int] = []
+        headings: dict[int, Line | None] = {}
+        turn = None
+        for place, line in enumerate(self._lines):
+            if role_of(line.step) == "user":
+                turn = line
+            elif is_call(line.step) and (line.differs or not self.only_differences.value):
+                self._call_places.append(place)
+                headings[place], turn = turn, None
+
+        def item(at: int) -> Item:
+            line, turn = self._lines[place := self._call_places[at]], headings[place]
+            heading = turn and (turn.index, step_text(turn.step))
+            html = draw("widgets", "call", line, step_text(line.step), call_checks(line), heading)
+            return Item(html, f"Show {_name(line).lower()} in the conversation")
+
+        focus = sum(place < (self._selected or 0) for place in self._call_places)
+        self._calls.show(len(self._call_places), item, focus)
+
+    def _open_call(self, at: int) -> None:
+        self._selected = self._call_places[at]
+        self.view.value = "Diff"
+
+    def _label(self, first_error: int | None) -> None:
+        try:
+            save_label(self.result, first_error, self.labels.value.strip() or self.labels.placeholder)
+        except (OSError, ValueError) as error:
+            self._saved.value = draw("diff", "note", Note(Badge("✗", "Not saved", "red"), str(error)))
+        else:
+            verdict = "correct" if first_error is None else f"first error at step {first_error + 1}"
+            self._saved.value = draw("diff", "note", Note(Badge("✓", f"Saved: {verdict}", "green"), ""))
+
+
+def _name(line: Line) -> str:
+    return f"Missing step {min(line.expected, default=0) + 1}" if line.index is None else f"Step {line.index + 1}"
