@@ -3,19 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from trajeval.analysis.calls.messages import step_numbers
 from trajeval.analysis.scores import overall_rouge, propagation_scores, similarity_score
 from trajeval.evaluators.comparing import Comparing
+from trajeval.evaluators.rubric import Grading, concerns, ungraded
+from trajeval.judge import Dialogue, Inquiry
+from trajeval.judge.briefing import brief
+from trajeval.judge.rubric import StepVerdict, grade
 from trajeval.model import Assessment, Case
 
 
 @dataclass(kw_only=True)
-class TrajectoryEvaluator(Comparing):
-    """Says which step went wrong first, what that caused, and whether a right outcome was luck."""
+class TrajectoryEvaluator(Grading, Comparing):
+    """Says which step went wrong first, what that caused, and whether a right outcome was luck.
+
+    With `llm`, the score is the rubric's mark, and the model settles the `unsure` steps. Only that can change `passed`.
+    """
 
     name = "trajectory"
 
-    def assess(self, case: Case) -> Assessment:
-        return self.measure(case)
+    def compute(self, case: Case) -> Assessment:
+        return ungraded(case) if self.llm is not None and not case.references else self.measure(case)
 
     def measure(self, case: Case, settled: Mapping[int, bool] | None = None) -> Assessment:
         """The comparison, with the measures of similarity, ROUGE and propagation."""
@@ -24,4 +35,41 @@ class TrajectoryEvaluator(Comparing):
             rows = assessment.rows
             assessment.metrics |= overall_rouge(rows, case.steps, assessment.reference.steps)
             assessment.metrics |= {"step_similarity": similarity_score(rows), **propagation_scores(assessment)}
+        if self.llm is not None:
+            assessment.metrics["computed_score"] = assessment.score
         return assessment
+
+    def consult(self, case: Case, computed: Assessment, inquiry: Inquiry) -> Dialogue[Assessment]:
+        if computed.reference is None:
+            return (yield from self.opinion(case, computed, inquiry))
+        notes, focus, unsure = brief(computed)
+        graded = yield from grade(inquiry, self.criteria, [computed.reference], notes=notes, focus=focus, unsure=unsure)
+        verdicts = {given.step: given for given in graded.steps if given.step in unsure and given.verdict != "unclear"}
+        # The verdicts hold only against the reference that the model saw.
+        judged = self._settle(replace(case, references=(computed.reference,)), verdicts) if verdicts else computed
+
+        sentences = [judged.reasoning, f"The model's mark is {graded.score} of 5: {graded.reasoning}"]
+        if judged.passed is None and (left := [step for step in unsure if step not in verdicts]):
+            sentences.insert(1, f"The model did not settle {step_numbers(left)}.")
+        blamed = frozenset(finding.step for finding in judged.findings if finding.blocking)
+        return replace(
+            judged,
+            status="scored",
+            score=graded.share,
+            findings=judged.findings + concerns(graded, blamed),
+            metrics=judged.metrics | {"rubric": graded.share},
+            reasoning=" ".join(sentences),
+            details=judged.details | {"judge": to_builtins(graded)},
+        )
+
+    def _settle(self, case: Case, verdicts: Mapping[int, StepVerdict]) -> Assessment:
+        judged = self.measure(case, {step: given.verdict == "correct" for step, given in verdicts.items()})
+        for row in judged.rows:
+            if row.prediction in verdicts:
+                row.details = row.details | {"settled_by": "model", "reason": verdicts[row.prediction].reason}
+        for finding in judged.findings:
+            if finding.kind in ("judged_wrong", "wrong_argument") and finding.step in verdicts:
+                given = verdicts[finding.step]
+                finding.message += f" The model's reason: {given.reason}" if given.reason else ""
+                finding.evidence = finding.evidence | {"judged_by": "model", "quote": given.quote}
+        return judged

@@ -57,7 +57,6 @@ class Client:
             raise ValueError("llm looks like a key. It takes a model's name; the key goes in OPENAI_API_KEY.")
         self._given, self._structured_output = llm, structured_output
         self._model = _by_name(llm) if isinstance(llm, str) else llm
-        self._keys = keys_of(self._model)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A name pickles as the name: the other process finds its own key and opens its own connections.
@@ -89,8 +88,10 @@ class Client:
         return self._model
 
     def _read(self, message: Any) -> Reply:
+        # A key may come from a function, so it is known only once the model has been called.
+        keys = keys_of(self._model)
         if isinstance(message, str):
-            return Reply(hide_in_reply(message, self._keys))
+            return Reply(hide_in_reply(message, keys))
         parsed = None
         if self._structured_output:
             message, parsed = message["raw"], message["parsed"]
@@ -99,11 +100,10 @@ class Client:
         if refusal := message.additional_kwargs.get("refusal"):
             text, failure = str(refusal), _BAD_ENDINGS["refusal"]
         usage = message.usage_metadata or {}
-        return Reply(hide_in_reply(text, self._keys), failure, usage.get("input_tokens"), usage.get("output_tokens"))
+        return Reply(hide_in_reply(text, keys), failure, usage.get("input_tokens"), usage.get("output_tokens"))
 
     def _failed(self, error: Exception) -> Reply:
-        # A key may come from a function and change, so the model is asked for its keys again.
-        cause = hide_in_error(f"{type(error).__name__}: {error}", keys_of(self._model) + self._keys)
+        cause = hide_in_error(f"{type(error).__name__}: {error}", keys_of(self._model))
         return Reply(None, cause if len(cause) <= _LONGEST_ERROR else cause[:_LONGEST_ERROR] + "…")
 
 

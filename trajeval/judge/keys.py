@@ -16,8 +16,8 @@ _URL_PASSWORD = re.compile(r"://[^/:@\s]*+:([^/@\s]++)@")
 # Servers also echo a key with its middle starred out.
 _KEY_SHAPED = re.compile(r"(?<![\w-])sk-[\w*.-]{8,}+|(?<=Bearer )[\w*.~+/=-]{8,}+")
 _WRAPPED = frozenset(
-    "bound runnable fallbacks default first middle last llm root_client default_headers extra_headers headers "
-    "default_query kwargs model_kwargs client_kwargs".split()
+    "bound runnable fallbacks default first middle last llm root_client root_async_client default_headers "
+    "extra_headers headers default_query kwargs model_kwargs client_kwargs".split()
 )
 
 

@@ -64,13 +64,14 @@ class Quotable:
     def _steps(self) -> list[str]:
         return [wording(flat_text(step_content(step))) for step in self._case.steps]
 
+    def in_step(self, text: str, step: int) -> bool:
+        return 0 <= step < len(self._steps) and _holds(self._steps[step], _parts(text))
+
     def find(self, text: str, step: int | None = None) -> Quote | None:
         """Where the words stand, preferring `step`. An ellipsis may stand for words left out."""
-        parts = [words for part in _GAP.split(text) if (words := wording(part)).strip()]
-        if not parts or (len(parts) > 1 and any(len(part.split()) < _FEWEST_WORDS_BESIDE_A_GAP for part in parts)):
-            return None
-        if step is not None and 0 <= step < len(self._steps) and _holds(self._steps[step], parts):
+        if step is not None and self.in_step(text, step):
             return Quote(text, step)
+        parts = _parts(text)
         places = [index for index, words in enumerate(self._steps) if _holds(words, parts)]
         answer = wording(self._case.answer or "")
         if _holds(answer, parts):
@@ -81,10 +82,16 @@ class Quotable:
         return Quote(text, None) if any(_holds(wording(other or ""), parts) for other in others) else None
 
 
+def _parts(quotation: str) -> list[str]:
+    """The stretches between ellipses; none where they are so short that any text would hold them."""
+    parts = [words for part in _GAP.split(quotation) if (words := wording(part)).strip()]
+    return parts if len(parts) == 1 or all(len(part.split()) >= _FEWEST_WORDS_BESIDE_A_GAP for part in parts) else []
+
+
 def _holds(words: str, parts: list[str]) -> bool:
     position = 0
     for part in parts:
         if (position := words.find(part, position)) < 0:
             return False
         position += len(part) - 1
-    return True
+    return bool(parts)

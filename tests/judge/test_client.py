@@ -1,0 +1,94 @@
+"""Models by name, LangChain's machinery, and waiting."""
+
+import asyncio
+import os
+import pickle
+import subprocess
+import sys
+import threading
+
+import pytest
+from langchain_core.caches import InMemoryCache
+from langchain_core.callbacks import UsageMetadataCallbackHandler
+
+from tests.loopback import KEY, default_reply
+from trajeval import load_evaluator
+
+
+@pytest.mark.parametrize("dotenv", ["", "OPENAI_API_KEY=\n"])
+def test_a_missing_key_is_named(tmp_path, dotenv):
+    (tmp_path / ".env").write_text(dotenv)
+    with pytest.raises(ValueError, match="OPENAI_API_KEY"):
+        load_evaluator("rubric", llm="any-model")
+
+
+def test_a_name_reads_a_dotenv_saved_on_windows_and_leaves_the_environment(serve, fibonacci, tmp_path):
+    server = serve()
+    (tmp_path / ".env").write_bytes(f'\ufeffOPENAI_API_KEY="{KEY}"\r\nOPENAI_BASE_URL={server.url}\r\n'.encode())
+    result = load_evaluator("rubric", llm="openai:small").invoke(fibonacci)
+    assert (result["score"], server.keys, server.requests[0]["model"]) == (0.75, [KEY], "small")
+    assert "OPENAI_API_KEY" not in os.environ
+
+
+def test_the_environment_wins_over_dotenv(serve, fibonacci, tmp_path, monkeypatch):
+    server = serve()
+    (tmp_path / ".env").write_text(f"OPENAI_API_KEY=from-the-file\nOPENAI_BASE_URL={server.url}\n")
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    load_evaluator("rubric", llm="small").invoke(fibonacci)
+    assert server.keys == [KEY]
+
+
+@pytest.mark.parametrize("options", [{"evaluator": "trajectory"}, {"evaluator": "recipe", "recipe": "wrong_source"}])
+def test_an_evaluator_built_from_a_name_pickles_after_use(serve, refund, monkeypatch, options):
+    for name, value in serve().environment.items():
+        monkeypatch.setenv(name, value)
+    evaluator = load_evaluator(llm="small", **options)
+    result = evaluator.invoke(refund)
+    assert result["status"] == "scored"
+    assert pickle.loads(pickle.dumps(evaluator)).invoke(refund) == result
+
+
+def test_without_a_model_no_client_is_loaded_and_no_socket_is_opened(refund):
+    program = f"""
+import sys
+used = []
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and used.append(event))
+from trajeval import load_evaluator
+assert load_evaluator("trajectory").invoke({refund!r})["passed"]
+print(used, [name for name in ("openai", "langchain_openai", "dotenv") if name in sys.modules])
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[] []\n"
+
+
+def test_a_sync_call_works_inside_a_running_loop(serve, fibonacci):
+    evaluator = load_evaluator("rubric", llm=serve().model())
+
+    async def notebook_cell():
+        return evaluator.invoke(fibonacci), await evaluator.ainvoke(fibonacci)
+
+    blocking, awaited = asyncio.run(notebook_cell())
+    assert blocking == awaited and blocking["score"] == 0.75
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_requests_overlap_up_to_max_concurrency(serve, fibonacci, asynchronous):
+    together = threading.Barrier(16, timeout=30)
+
+    def reply_once_sixteen_are_waiting(request):
+        together.wait()
+        return default_reply(request)
+
+    server = serve(reply_once_sixteen_are_waiting)
+    evaluator, cases, config = load_evaluator("rubric", llm=server.model()), [fibonacci] * 32, {"max_concurrency": 16}
+    results = asyncio.run(evaluator.abatch(cases, config)) if asynchronous else evaluator.batch(cases, config)
+    assert [result["score"] for result in results] == [0.75] * 32
+    assert server.most_in_flight == 16
+
+
+def test_langchains_cache_and_callbacks_apply(serve, fibonacci):
+    server, usage = serve(), UsageMetadataCallbackHandler()
+    evaluator = load_evaluator("rubric", llm=server.model(cache=InMemoryCache()))
+    first = evaluator.invoke(fibonacci, {"callbacks": [usage]})
+    assert usage.usage_metadata["scripted"]["total_tokens"] == 120
+    assert evaluator.invoke(fibonacci)["score"] == first["score"]
+    assert len(server.requests) == 1

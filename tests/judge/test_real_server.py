@@ -1,0 +1,44 @@
+"""Opt-in: the protocol against a real OpenAI-compatible server. It says nothing of a model's judgement.
+
+llama-server -m MODEL.gguf --host 127.0.0.1 --port 8080 -c 4096 --jinja
+TRAJEVAL_TEST_SERVER=http://127.0.0.1:8080/v1 pytest tests/judge/test_real_server.py
+"""
+
+import asyncio
+import os
+
+import pytest
+
+from trajeval import load_evaluator
+
+URL = os.environ.get("TRAJEVAL_TEST_SERVER")
+pytestmark = pytest.mark.skipif(not URL, reason="set TRAJEVAL_TEST_SERVER to the base URL of a running model server")
+
+
+@pytest.fixture
+def llm():
+    from langchain_openai import ChatOpenAI
+
+    return ChatOpenAI(model="local", base_url=URL, api_key="none", temperature=0, max_tokens=400, max_retries=0)
+
+
+def test_a_structured_reply_is_scored_and_cannot_pass_a_wrong_run(llm, fibonacci):
+    result = load_evaluator("trajectory", llm=llm, structured_output=True).invoke(fibonacci)
+    assert result["status"] == "scored", result["reasoning"]
+    assert result["score"] in (0, 0.25, 0.5, 0.75, 1)
+    assert (result["passed"], result["first_error"]) == (False, 2)
+    assert result["metrics"]["judge_input_tokens"] > 100
+
+
+def test_a_free_reply_is_a_mark_or_an_error_with_the_raw_reply(llm, fibonacci):
+    result = asyncio.run(load_evaluator("rubric", llm=llm).ainvoke(fibonacci))
+    if result["status"] == "scored":
+        assert result["score"] == (result["details"]["judge"]["score"] - 1) / 4
+    else:
+        assert result["score"] is None and result["details"]["judge"]["raw_reply"]
+
+
+def test_a_real_context_overflow_is_an_error(llm):
+    case = {"agent_trajectory": [{"name": "read", "output": "7 1 " * 100_000}]}
+    result = load_evaluator("rubric", llm=llm, token_budget=1_000_000).invoke(case)
+    assert result["status"] == "error" and "context" in result["details"]["judge"]["error"]

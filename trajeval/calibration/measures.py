@@ -1,0 +1,102 @@
+"""How well verdicts agree with labels, with planted errors and with themselves."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from trajeval.calibration.labels import Label
+from trajeval.reports.statistics import Estimate, bootstrap, estimate, mean
+
+Confusion = Counter[tuple[bool, bool]]
+
+
+class Reading(NamedTuple):
+    """What an evaluator said once about one run, beside what is known of it.
+
+    Attributes:
+        case: The index of the case, or of the original of a broken copy.
+        task: Readings of one task are not independent, and intervals allow for that.
+        passed: `None` where the evaluator gave no verdict.
+        kind: The way in which a copy was broken.
+    """
+
+    case: int
+    task: Hashable
+    label: Label | None
+    passed: bool | None
+    first_error: int | None
+    kind: str | None = None
+
+
+def _share(readings: Sequence[Reading], holds: Callable[[Reading], bool]) -> Estimate:
+    return estimate([holds(reading) for reading in readings], [reading.task for reading in readings])
+
+
+def _located(readings: Sequence[Reading]) -> Estimate:
+    known = [reading for reading in readings if reading.label and reading.label.first_error is not None]
+    return _share(known, lambda reading: reading.label == Label(False, reading.first_error))
+
+
+def against_labels(readings: Sequence[Reading]) -> dict[str, Estimate]:
+    """A run without a verdict counts against `decided`, and is neither a miss nor a false alarm."""
+    labelled = [reading for reading in readings if reading.label]
+    decided = [reading for reading in labelled if reading.passed is not None]
+    good = [reading for reading in decided if reading.label and reading.label.correct]
+    bad = [reading for reading in decided if reading.label and not reading.label.correct]
+    by_task: defaultdict[Hashable, Confusion] = defaultdict(Counter)
+    for correct, group in ((True, good), (False, bad)):
+        for reading in group:
+            by_task[reading.task][correct, bool(reading.passed)] += 1
+    cells = [list(confusion.elements()) for confusion in by_task.values()]
+    return {
+        "decided": _share(labelled, lambda reading: reading.passed is not None),
+        "agreement": _share(decided, lambda reading: bool(reading.label and reading.label.correct) == reading.passed),
+        "kappa": bootstrap(cells, kappa),
+        "misses": _share(bad, lambda reading: bool(reading.passed)),
+        "false_alarms": _share(good, lambda reading: not reading.passed),
+        "first_error": _located(labelled),
+    }
+
+
+def kappa(pairs: list[tuple[bool, bool]]) -> float | None:
+    """Cohen's kappa. Undefined where both sides always say the same one thing."""
+    counts, size = Counter(pairs), len(pairs)
+    first_yes = counts[True, True] + counts[True, False]
+    second_yes = counts[True, True] + counts[False, True]
+    by_chance = first_yes * second_yes + (size - first_yes) * (size - second_yes)
+    observed = (counts[True, True] + counts[False, False]) * size
+    return None if by_chance == size * size else (observed - by_chance) / (size * size - by_chance)
+
+
+def against_plants(
+    originals: Sequence[Reading], copies: Sequence[Reading], kinds: Sequence[str]
+) -> dict[str, Estimate]:
+    """A copy without a verdict was not caught."""
+
+    def caught(readings: Sequence[Reading]) -> Estimate:
+        return _share(readings, lambda reading: reading.passed is False)
+
+    return {
+        "originals_passed": _share(originals, lambda reading: reading.passed is True),
+        "caught": caught(copies),
+        "located": _located(copies),
+        **{f"caught_{kind}": caught([copy for copy in copies if copy.kind == kind]) for kind in kinds},
+    }
+
+
+def stability(readings: Sequence[Reading]) -> Estimate:
+    """The share of cases with the same verdict each time, of those that got a verdict more than once."""
+    verdicts: defaultdict[tuple[int, Hashable], list[bool]] = defaultdict(list)
+    for reading in readings:
+        if reading.passed is not None:
+            verdicts[reading.case, reading.task].append(reading.passed)
+    repeated = {key: given for key, given in verdicts.items() if len(given) > 1}
+    return estimate([len(set(given)) == 1 for given in repeated.values()], [task for _, task in repeated])
+
+
+def cost(tokens: Sequence[float | None]) -> dict[str, Estimate]:
+    counted = [count for count in tokens if count is not None]
+    return {
+        "tokens": Estimate(sum(counted) if counted else None, None, None, len(counted)),
+        "tokens_per_run": Estimate(mean(counted), None, None, len(counted)),
+    }
