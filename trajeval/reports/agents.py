@@ -8,11 +8,11 @@ from threading import Thread
 from typing import Any
 from uuid import uuid4
 
-from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 
 from trajeval.readers.canonical import case_to_dict
 from trajeval.readers.case import read_case
+from trajeval.readers.outputs import stated_run
 from trajeval.reports.columns import own_columns
 from trajeval.reports.scoring import describe_error
 
@@ -92,20 +92,17 @@ def _wait_for(coroutine: Coroutine[Any, Any, Any]) -> Any:
 
 
 def _as_case(output: Any) -> dict[str, Any]:
-    if output is None:
-        raise ValueError("it returned None, and should return its steps or messages.")
-    if not isinstance(output, Mapping):
-        return {"agent_trajectory": [output] if isinstance(output, BaseMessage) else output}
-    if "agent_trajectory" in output:
-        return {key: value for key, value in output.items() if key != "reference"}
-    if "intermediate_steps" in output:
-        return {"agent_trajectory": output["intermediate_steps"], "answer": output.get("output")}
-    if "messages" in output:
-        stated = {key: output[key] for key in ("answer", "confidence") if key in output}
-        return {"agent_trajectory": {"messages": output["messages"]}, **stated}
-    if "output" in output:
-        raise ValueError("it has no steps. For an AgentExecutor, set return_intermediate_steps=True.")
-    return {"agent_trajectory": output}
+    """A dict with `agent_trajectory` is a case, and keeps its other keys. A graph's state keeps only these."""
+    if isinstance(output, Mapping) and "agent_trajectory" in output:
+        return dict(output)
+    case = stated_run(output)
+    if "agent_trajectory" not in case:
+        raise ValueError(
+            "it has no steps. Return a trajectory, or a dict with 'messages' or 'agent_trajectory'; "
+            "for an AgentExecutor, set return_intermediate_steps=True."
+        )
+    stated = output if isinstance(output, Mapping) else {}
+    return case | {key: stated[key] for key in ("error", "confidence") if key in stated}
 
 
 def _canonical(data: dict[str, Any]) -> dict[str, Any]:

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from trajeval.display.figures import Cause, Change, Contrast, Rate
+from trajeval.display.words import counted
 from trajeval.evaluators.result import Result
 from trajeval.reports.causes import rank_causes
 from trajeval.reports.columns import shares
 from trajeval.reports.digest import Digest, has_mean_score, spans_classes
-from trajeval.reports.overview import plural
 from trajeval.reports.statistics import estimate, paired_difference
 from trajeval.reports.storage import PathLike, write_page
 from trajeval.reports.summary import PER_CLASS_METRICS
@@ -106,20 +106,20 @@ class ReportComparison:
         low, high = self.interval
         return (
             f"{self._current.measure}: {self.before:.3f} to {self.after:.3f}, {self.difference:+.3f} "
-            f"(95% interval {low:+.3f} to {high:+.3f}) over {plural(len(self._paired), 'task')}; "
+            f"(95% interval {low:+.3f} to {high:+.3f}) over {counted(len(self._paired), 'task')}; "
             f"{len(self.fixed):,} fixed, {len(self.broken):,} broken. {self._note}"
         ).rstrip()
 
     @property
     def _note(self) -> str:
         unnamed = sum(run.task is None for side in (self._baseline, self._current) for run in side.digests)
-        parts = [f"{plural(len(self.unpaired), 'task')} that one side did not run or decide"] if self.unpaired else []
-        parts += [f"{plural(unnamed, 'run')} of no known task"] if unnamed else []
+        parts = [f"{counted(len(self.unpaired), 'task')} that one side did not run or decide"] if self.unpaired else []
+        parts += [f"{counted(unnamed, 'run')} of no known task"] if unnamed else []
         return f"Left out: {' and '.join(parts)}." if parts else ""
 
     @cached_property
     def _contrast(self) -> Contrast:
-        baseline, current, tasks = self._baseline, self._current, plural(len(self._paired), "task")
+        baseline, current, tasks = self._baseline, self._current, counted(len(self._paired), "task")
         broken = [run for task in self._changed if self._moves[task] < 0 for run in current.runs[task]]
         return Contrast(
             baseline=Rate("Baseline", *self._rates[0][:3], tasks),

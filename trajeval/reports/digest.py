@@ -7,12 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from trajeval.display.verdicts import run_verdict
 from trajeval.readers.values import as_text
 from trajeval.reports.columns import group_key
 from trajeval.reports.references import question_key, task_name
 from trajeval.reports.statistics import NO_ESTIMATE, Estimate, estimate
 
-# These can leave every run undecided, which is not the same as only measuring.
+# When one of these gives no verdict the run is undecided, whatever its score.
 _ALWAYS_DECIDING = ("trajectory", "error_propagation")
 _LONGEST_TEXT = 300
 
@@ -43,6 +44,7 @@ class Digest(Struct, frozen=True, gc=False, array_like=True):
     score: float | None
     outcome: bool | None
     passed: bool | None
+    undecided: bool
     crashed: bool
     fault: Fault | None
 
@@ -56,16 +58,18 @@ def task_of(result: Mapping[str, Any]) -> str | None:
 
 
 def digest(result: Mapping[str, Any]) -> Digest:
-    score = result["score"]
+    score, name = result["score"], result["settings"].get("evaluator", result["evaluator"])
+    no_verdict = result["status"] == "scored" and result["passed"] is None
     return Digest(
         intern(result["evaluator"]),
-        intern(result["settings"].get("evaluator", result["evaluator"])),
+        intern(name),
         task_of(result),
         group_key(result.get("task_class")),
         intern(result["status"]),
         score if score == score else None,
         result["outcome"],
         result["passed"],
+        no_verdict and (name in _ALWAYS_DECIDING or run_verdict({**result, "evaluator": name}) == "undecided"),
         result.get("error") is not None,
         _fault(result) if result["passed"] is False else None,
     )
@@ -107,8 +111,8 @@ def task_keys(runs: Sequence[Digest]) -> list[Hashable]:
 
 def only_measures(runs: Sequence[Digest]) -> bool:
     """Whether one evaluator's results are scores without verdicts, as those of `rouge` are."""
-    scored = [run for run in runs if run.status == "scored"]
-    return bool(scored) and scored[0].name not in _ALWAYS_DECIDING and all(run.passed is None for run in runs)
+    no_verdicts = all(run.passed is None and not run.undecided for run in runs)
+    return no_verdicts and any(run.status == "scored" for run in runs)
 
 
 def spans_classes(runs: Sequence[Digest]) -> bool:
@@ -127,13 +131,13 @@ def mean_of(runs: Sequence[Digest], key: str) -> Estimate:
     return estimate([getattr(run, key) if run.status == "scored" else None for run in runs], task_keys(runs))
 
 
-def count_verdicts(runs: Sequence[Digest], measures: bool) -> dict[str, int]:
+def count_verdicts(runs: Sequence[Digest]) -> dict[str, int]:
     scored = [run for run in runs if run.status == "scored"]
     return {
         "passes": sum(run.passed is True for run in scored),
         "failures": sum(run.passed is False for run in scored),
         "lucky": sum(run.passed is False and run.outcome is True for run in scored),
-        "undecided": 0 if measures else sum(run.passed is None for run in scored),
+        "undecided": sum(run.undecided for run in runs),
         "unscored": sum(run.status == "not_evaluable" for run in runs),
         "errors": sum(run.status == "error" for run in runs),
         "crashed": sum(run.crashed for run in runs),

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trajeval.display.figures import Cause, Overview, Rate, Table
+from trajeval.display.words import counted
 from trajeval.reports.causes import rank_causes
 from trajeval.reports.columns import group_key
 from trajeval.reports.digest import Digest, by_evaluator, count_verdicts, mean_of, only_measures, positions_by
@@ -11,10 +12,6 @@ from trajeval.reports.statistics import Estimate
 from trajeval.reports.summary import sort_key
 
 _MOST_GROUPS = 12
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def main_evaluator(runs_of: Mapping[str, Sequence[Digest]]) -> str:
@@ -27,7 +24,7 @@ def rate_of(label: str, runs: Sequence[Digest], key: str) -> Rate:
     if value is None:
         return Rate(label, None, note="nothing to count")
     return Rate(
-        label, value, low, high, plural(size, "run") if key == "score" else f"{round(value * size):,} of {size:,}"
+        label, value, low, high, counted(size, "run") if key == "score" else f"{round(value * size):,} of {size:,}"
     )
 
 
@@ -65,7 +62,7 @@ def build_overview(results: Sequence[Mapping[str, Any]], digests: Sequence[Diges
 
 def describe_size(runs: Sequence[Digest]) -> str:
     tasks = len({run.task for run in runs if run.task is not None}) + sum(run.task is None for run in runs)
-    return plural(len(runs), "run") + (f" of {plural(tasks, 'task')}" if tasks < len(runs) else "")
+    return counted(len(runs), "run") + (f" of {counted(tasks, 'task')}" if tasks < len(runs) else "")
 
 
 def _group_rates(runs: Sequence[Digest], values: Sequence[Any], key: str) -> list[Rate]:
@@ -80,7 +77,7 @@ def _group_rates(runs: Sequence[Digest], values: Sequence[Any], key: str) -> lis
 
 def evaluator_table(runs_of: Mapping[str, Sequence[Digest]]) -> Table:
     """A line for each evaluator. Of the counts, only those that some evaluator has are shown."""
-    counts = {label: count_verdicts(runs, only_measures(runs)) for label, runs in runs_of.items()}
+    counts = {label: count_verdicts(runs) for label, runs in runs_of.items()}
     shown = [name for name in next(iter(counts.values())) if any(own[name] for own in counts.values())]
     rows = [
         [label, *(show_estimate(mean_of(runs, key)) for key in ("passed", "score")), *map(counts[label].get, shown)]

@@ -64,7 +64,7 @@ class Report:
         import pandas as pd
 
         rows = summarise(self.results, self._digests, [by] if isinstance(by, str) else list(by or ()))
-        return pd.DataFrame(rows, columns=None if rows else ["evaluator", *tally([], False)])
+        return pd.DataFrame(rows, columns=None if rows else ["evaluator", *tally([])])
 
     def root_causes(self) -> "pd.DataFrame":
         """First errors by kind, tool, argument and repeated wrong value, the costliest first.
@@ -153,7 +153,7 @@ class Report:
     def __repr__(self) -> str:
         parts = []
         for label, runs in by_evaluator(self._digests).items():
-            figures = tally(runs, only_measures(runs))
+            figures = tally(runs)
             shown = [f"{name} {figures[name]:.3f}" for name in ("pass_rate", "score") if figures[name] is not None]
             shown += [
                 f"{figures[name]:,} {name}" for name in ("lucky", "undecided", "unscored", "errors") if figures[name]

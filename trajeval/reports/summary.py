@@ -7,10 +7,8 @@ from typing import Any
 from trajeval.reports.columns import column, group_key
 from trajeval.reports.digest import (
     Digest,
-    by_evaluator,
     count_verdicts,
     mean_of,
-    only_measures,
     positions_by,
     spans_classes,
     task_keys,
@@ -21,24 +19,23 @@ MEANS = {"pass_rate": "passed", "outcome_rate": "outcome", "score": "score"}
 PER_CLASS_METRICS = ("step_efficiency",)
 
 
-def tally(runs: Sequence[Digest], measures: bool) -> dict[str, Any]:
+def tally(runs: Sequence[Digest]) -> dict[str, Any]:
     """One evaluator's results, summed up."""
     row: dict[str, Any] = {"runs": len(runs), "tasks": len(set(task_keys(runs)))}
     for name, key in MEANS.items():
         row[name], row[f"{name}_low"], row[f"{name}_high"], _ = mean_of(runs, key)
-    return row | count_verdicts(runs, measures)
+    return row | count_verdicts(runs)
 
 
 def summarise(results: Sequence[Mapping[str, Any]], digests: Sequence[Digest], by: list[str]) -> list[dict[str, Any]]:
     """A row for each evaluator and each group."""
     by = [name for name in by if name != "evaluator"]
-    measures = {label: only_measures(runs) for label, runs in by_evaluator(digests).items()}
     labels = [run.evaluator for run in digests]
     groups = positions_by(zip(labels, *(map(group_key, column(results, name)) for name in by), strict=True))
-    rows = []
-    for key in sorted(groups, key=lambda key: (list(measures).index(key[0]), *map(sort_key, key[1:]))):
+    rows, order = [], list(dict.fromkeys(labels))
+    for key in sorted(groups, key=lambda key: (order.index(key[0]), *map(sort_key, key[1:]))):
         runs = [digests[position] for position in groups[key]]
-        figures = tally(runs, measures[key[0]])
+        figures = tally(runs)
         row = {"evaluator": key[0]}
         row |= {f"by.{name}" if name in figures else name: value for name, value in zip(by, key[1:], strict=True)}
         row |= figures

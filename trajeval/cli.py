@@ -1,0 +1,228 @@
+"""The `trajeval` command. Each command imports what it needs, so that `--help` does not wait."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum, StrEnum
+from itertools import chain, combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from trajeval.model.version import __version__
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from trajeval.reports.streaming import Streamed
+
+# Typer's tracebacks can show local variables, and so keys.
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+_CAUSES_SHOWN = 5
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    UNDER_THRESHOLD = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+class Measure(StrEnum):
+    PASSED = "passed"
+    OUTCOME = "outcome"
+    SCORE = "score"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"trajeval {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Find the first wrong step of an agent's run, what it caused, and whether a right answer was luck."""
+
+
+@app.command(
+    epilog="Exit codes: 0 success; 1 under --fail-under; 2 bad input; 3 runs without a verdict leave the result open."
+)
+def run(
+    files: Annotated[list[Path], Argument(help="Files or folders of runs.", metavar="FILE...", exists=True)],
+    references: Annotated[Path | None, Option(help="A file or folder of references.", exists=True)] = None,
+    evaluator: Annotated[
+        list[str] | None,
+        Option("--evaluator", "-e", help="A name, or your own as FILE.py:NAME. Repeatable.", show_default="trajectory"),
+    ] = None,
+    option: Annotated[
+        list[str] | None, Option(help="An evaluator's option, as KEY=YAML or KEY=@FILE. Repeatable.")
+    ] = None,
+    column: Annotated[list[str] | None, Option(help="A header of yours, as KEY=HEADER. Repeatable.")] = None,
+    out: Annotated[Path | None, Option("--out", "-o", help="Save the report, as JSON Lines.")] = None,
+    html: Annotated[Path | None, Option(help="Write the report as one self-contained page.")] = None,
+    fail_under: Annotated[float | None, Option(help="The least pass rate that succeeds, from 0 to 1.")] = None,
+    measure: Annotated[Measure | None, Option(help="What --fail-under holds.", show_default="passed")] = None,
+    show: Annotated[int, Option(min=0, help="Print the diffs of this many failed runs.")] = 0,
+    processes: Annotated[int, Option("--processes", "-j", min=1, help="Processes that score cases.")] = 1,
+    max_concurrency: Annotated[int | None, Option(min=1, help="Model calls in flight.", show_default="8")] = None,
+    checkpoint: Annotated[Path | None, Option(help="Keep results here as they finish; a rerun skips them.")] = None,
+) -> None:
+    """Score runs, and print the pass rate and the commonest first errors."""
+    from trajeval.readers.sources import iter_records
+    from trajeval.reports.evaluate import build_scorer
+    from trajeval.reports.named import build_evaluators, files_named, split_pairs
+    from trajeval.reports.pipeline import Pipeline
+    from trajeval.reports.streaming import stream_report
+    from trajeval.reports.workers import process_pool
+
+    with _refusing_bad_input(), ExitStack() as exits:
+        if fail_under is not None and not 0 <= fail_under <= 1:
+            raise ValueError(f"--fail-under is a share from 0 to 1, such as 0.9, not {fail_under:g}.")
+        if measure is not None and fail_under is None:
+            raise ValueError("--measure says what --fail-under holds, so it needs --fail-under.")
+        names, options = evaluator or ["trajectory"], split_pairs(option or [], "--option")
+        columns = split_pairs(column or [], "--column") or None
+        inputs = [*files, *filter(None, [references]), *files_named(names, options)]
+        _check_outputs(inputs, out, html, checkpoint)
+        scorer = build_scorer(build_evaluators(names, options), references)
+        pipeline = Pipeline(scorer=scorer, checkpoint=checkpoint, max_concurrency=max_concurrency)
+        # Waiting on a model needs threads rather than processes, and the pipeline starts those itself.
+        if processes > 1 and not pipeline.waits:
+            pipeline.executor = exits.enter_context(process_pool(processes))
+        records = chain.from_iterable(iter_records(file, columns) for file in files)
+        progress = sys.stderr.isatty()
+        total = _count_lines(files) if progress else None
+        streamed = stream_report(
+            pipeline, records, out=out, html=html, keep_failed=show, progress=progress, total=total
+        )
+    console = _console()
+    _print_summary(console, streamed)
+    for path in filter(None, [out, html]):
+        _say(console, f"Wrote {path}")
+    raise typer.Exit(_conclude(console, streamed, fail_under, measure))
+
+
+@app.command()
+def demo() -> None:
+    """Print the diffs of the bundled examples. Needs no key and no network."""
+    from trajeval.display.terminal import result_diff
+    from trajeval.evaluators.table import load_evaluator
+    from trajeval.examples import example_cases
+
+    console, evaluator = _console(), load_evaluator("trajectory")
+    for case in example_cases():
+        console.rule(case["title"], align="left", style="dim")
+        console.print(result_diff(evaluator.invoke(case)), "")
+    _say(console, "Now score your own: trajeval run runs.jsonl --references references/")
+
+
+@contextmanager
+def _refusing_bad_input() -> Iterator[None]:
+    from trajeval.display.words import printable
+
+    try:
+        yield
+    except (ValueError, OSError) as error:
+        typer.echo(f"Error: {printable(str(error))}", err=True)
+        raise typer.Exit(ExitCode.BAD_INPUT) from None
+
+
+def _check_outputs(inputs: Sequence[Path], out: Path | None, html: Path | None, checkpoint: Path | None) -> None:
+    """Before any work is done."""
+    from trajeval.reports.storage import check_replaceable
+
+    outputs = [path for path in (out, html, checkpoint) if path is not None]
+    for one, other in combinations(outputs, 2):
+        if _is_same(one, other):
+            raise ValueError(f"{one} is named for two outputs. Give each its own file.")
+    for output in outputs:
+        for source in inputs:
+            if _is_same(output, source):
+                raise ValueError(f"{output} is an input, and is never written over. Choose another name.")
+            if output is not html and _is_same(output.resolve().parent, source):
+                raise ValueError(f"{output} would be read as part of the folder {source}. Put it elsewhere.")
+    for output in filter(None, [out, html]):
+        check_replaceable(output)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+def _count_lines(files: Sequence[Path]) -> int | None:
+    """The length of the progress bar, where it is cheap to know."""
+    if not all(file.suffix == ".jsonl" and file.is_file() for file in files):
+        return None
+    total = 0
+    for file in files:
+        with file.open("rb") as lines:
+            total += sum(not line.isspace() for line in lines)
+    return total
+
+
+def _console() -> "Console":
+    from io import TextIOWrapper
+
+    from rich.console import Console
+
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # Rich's 80 columns for a log would fold the tables.
+    return Console(width=None if sys.stdout.isatty() else 120)
+
+
+def _say(console: "Console", text: str, style: str = "") -> None:
+    from rich.text import Text
+
+    from trajeval.display.words import printable
+
+    console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _print_summary(console: "Console", streamed: "Streamed") -> None:
+    from trajeval.display.terminal import result_diff, text_table
+    from trajeval.display.words import one_line
+    from trajeval.reports.causes import rank_causes
+    from trajeval.reports.digest import by_evaluator
+    from trajeval.reports.overview import describe_size, evaluator_table
+
+    for result in streamed.failed:
+        _say(console, f"Run {result['id']}" if "id" in result else "A failed run", "bold underline")
+        console.print(result_diff(result), "")
+    runs_of = by_evaluator(streamed.digests)
+    table = evaluator_table(runs_of)
+    console.print(text_table(describe_size(next(iter(runs_of.values()))), table.columns, table.rows, table.note))
+    if causes := rank_causes(streamed.digests)[:_CAUSES_SHOWN]:
+        _say(console, "\nCommonest first errors", "bold")
+        for cause in causes:
+            owner = f" ({cause.evaluator})" if len(runs_of) > 1 else ""
+            _say(console, f"{len(cause.runs):>7,}  {one_line(cause.label, 160)}{owner}")
+            _say(console, f"         {one_line(cause.example, 240)}", "dim")
+    for status, heading in (("error", "Errors"), ("not_evaluable", "Unscored")):
+        if reasons := streamed.reasons[status]:
+            _say(console, f"\n{heading}: {sum(run.status == status for run in streamed.digests):,}, such as", "bold")
+            for reason in dict.fromkeys(reasons):
+                _say(console, f"  {one_line(reason, 400)}")
+    console.print()
+
+
+def _conclude(console: "Console", streamed: "Streamed", threshold: float | None, measure: Measure | None) -> ExitCode:
+    from trajeval.reports.digest import by_evaluator
+    from trajeval.reports.gate import check_threshold
+
+    if threshold is None:
+        statuses = {run.status for run in streamed.digests}
+        return ExitCode.UNDECIDED if "error" in statuses or "scored" not in statuses else ExitCode.OK
+    rulings = list(check_threshold(by_evaluator(streamed.digests), threshold, measure))
+    for ruling in rulings:
+        _say(console, ruling.message, "green" if ruling.verdict == "met" else "bold red")
+    verdicts = {ruling.verdict for ruling in rulings}
+    if "missed" in verdicts:
+        return ExitCode.UNDER_THRESHOLD
+    return ExitCode.UNDECIDED if "open" in verdicts else ExitCode.OK
