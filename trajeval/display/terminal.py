@@ -139,11 +139,15 @@ def result_diff(result: ResultData) -> RenderableType:
     return Group(*parts)
 
 
-def plain_diff(result: ResultData, width: int = 100) -> str:
-    """The diff without colour, for a log or an assertion's message."""
+def plain_text(drawing: RenderableType, width: int = 100) -> str:
+    """A diff or a table without colour, for a log or an assertion's message."""
     written = StringIO()
-    Console(file=written, width=width, color_system=None, force_jupyter=False).print(result_diff(result))
+    Console(file=written, width=width, color_system=None, force_jupyter=False).print(drawing)
     return "\n".join(line.rstrip() for line in written.getvalue().splitlines())
+
+
+def plain_diff(result: ResultData, width: int = 100) -> str:
+    return plain_text(result_diff(result), width)
 
 
 def text_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None) -> Group:
