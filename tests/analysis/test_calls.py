@@ -274,3 +274,26 @@ def test_the_model_case_of_propagation(labelled):
     assert [difference["path"] for difference in bookings[0]["differences"]] == ["nonfree_baggages"]
     assert bookings[1]["verdict"] == "propagated"
     assert "amount=55" in result["reasoning"]
+
+
+def test_of_two_equal_writes_the_second_is_the_extra_one_even_where_arguments_are_ignored():
+    refund = call("issue_refund", order="A-1", note="sorry")
+    reference = [{"name": "get_order", "optional": True}, "get_policy", refund | {"ignore": ["note"]}]
+    reference[2]["args"] = {"order": "A-1", "note": "other"}
+    assert judge(["get_policy", refund, refund], reference)["first_error"] == 2
+
+
+def test_a_missing_step_quotes_the_error_of_its_failed_try():
+    result = judge([call("send_email", error="Mailbox is full.", to="a@b.c")], [call("send_email", to="a@b.c")])
+    assert result["reasoning"].endswith('step 1 tried it and failed with "Mailbox is full".')
+
+
+def test_a_crash_is_told_before_what_it_left_undone():
+    case = {
+        "agent_trajectory": [call("get_order")],
+        "reference": [call("get_order"), call("refund")],
+        "error": "Killed",
+    }
+    assert (
+        load_evaluator("trajectory").invoke(case)["reasoning"].startswith('The run crashed or was cut off: "Killed".')
+    )

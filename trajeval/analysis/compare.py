@@ -137,13 +137,13 @@ def _compare_prose(case: Case, reference: Reference, outcome: bool | None, optio
 
     comparison = compare_prose(case, reference, outcome, options.embeddings)
     for row in comparison.rows:
-        if row.verdict == "unsure" and row.prediction in options.settled:
-            row.verdict = "match" if options.settled[row.prediction] else "mismatch"
+        if row.verdict == "unsure" and (step := row.prediction) is not None and step in options.settled:
+            row.verdict = "match" if options.settled[step] else "mismatch"
             if row.verdict == "mismatch":
-                message = f"The model judged step {row.prediction + 1} wrong."
-                comparison.findings.append(Finding("judged_wrong", row.prediction, "high", True, message))
-                if not comparison.suspects or row.prediction < comparison.suspects[0].step:
-                    comparison.suspects = [Suspect(row.prediction, 1.0)]
+                message = f"The model judged step {step + 1} wrong."
+                comparison.findings.append(Finding("judged_wrong", step, "high", True, message))
+                if not comparison.suspects or step < comparison.suspects[0].step:
+                    comparison.suspects = [Suspect(step, 1.0)]
     comparison.undecided &= any(row.verdict == "unsure" for row in comparison.rows) or not options.settled
     return comparison
 

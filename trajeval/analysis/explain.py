@@ -6,6 +6,7 @@ from trajeval.model import Assessment, Finding
 _MAX_QUOTED = 2
 _WORTH_NAMING = 0.2
 _ENDINGS = ("wrong_answer", "missing_mention", "wrong_outcome")
+_HARMLESS = {"match": "matching", "unsure": "unconfirmed", "extra": "extra", "failed": "failed", "missing": "skipped"}
 
 
 def explain(assessment: Assessment) -> str:
@@ -15,11 +16,10 @@ def explain(assessment: Assessment) -> str:
         return _explain_no_fault(assessment)
     first = assessment.suspects[0].step if assessment.suspects else None
     ending = [finding for finding in blocking if finding.kind in _ENDINGS][:_MAX_QUOTED]
-    faults = [finding for finding in blocking if finding.kind not in _ENDINGS]
+    crash = [finding for finding in blocking if finding.kind == "run_error"]
+    faults = [finding for finding in blocking if finding.kind not in (*_ENDINGS, "run_error")]
     own = [finding for finding in faults if finding.step == first][:_MAX_QUOTED] or faults[:1]
-    sentences = _messages(own)
-    if rivals := [suspect.step for suspect in assessment.suspects[1:] if suspect.probability >= _WORTH_NAMING]:
-        sentences.append(f"The first error is possibly in {step_numbers(rivals).replace(' and ', ' or ')} instead.")
+    sentences = _messages(crash + own)
 
     heirs: dict[int | None, None] = {}
     for row in assessment.rows:
@@ -28,12 +28,14 @@ def explain(assessment: Assessment) -> str:
     if inherited := [step for step in heirs if step is not None]:
         sentences.append(f"That carries into {step_numbers(inherited)}.")
         sentences += _messages([finding for finding in faults if finding.step in heirs][-1:])
+    if rivals := [suspect.step for suspect in assessment.suspects[1:] if suspect.probability >= _WORTH_NAMING]:
+        sentences.append(f"The first error is possibly in {step_numbers(rivals).replace(' and ', ' or ')} instead.")
     others = [finding for finding in faults if finding.step not in heirs and not any(finding is one for one in own)]
     sentences += _messages(others[:1])
     if len(others) > 1:
-        sentences.append(f"{len(others) - 1} more {'finding blocks' if len(others) == 2 else 'findings block'}.")
+        sentences.append("There is 1 more fault." if len(others) == 2 else f"There are {len(others) - 1} more faults.")
     sentences += _messages(ending)
-    if assessment.outcome and any(finding.kind != "run_error" for finding in blocking):
+    if assessment.outcome and len(blocking) > len(crash):
         sentences.append("The outcome is right all the same, so the run was lucky.")
     return " ".join(sentences)
 
@@ -46,17 +48,8 @@ def _explain_no_fault(assessment: Assessment) -> str:
     if verdicts and set(verdicts) == {"match"}:
         sentence = "Every step matches the reference"
     else:
-        labels = {
-            "match": "matching",
-            "unsure": "unconfirmed",
-            "extra": "extra",
-            "failed": "failed",
-            "missing": "skipped",
-        }
-        counts = ", ".join(
-            f"{verdicts.count(verdict)} {label}" for verdict, label in labels.items() if verdict in verdicts
-        )
-        sentence = f"No step blocks ({counts})" if counts else "No step is wrong"
+        counts = [f"{verdicts.count(verdict)} {label}" for verdict, label in _HARMLESS.items() if verdict in verdicts]
+        sentence = f"No step is at fault ({', '.join(counts)})" if counts else "No step is at fault"
     return sentence + (", and the outcome is right." if assessment.outcome else ".")
 
 

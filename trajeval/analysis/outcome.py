@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from trajeval.analysis.calls.layout import last_own_step
-from trajeval.analysis.calls.messages import show
+from trajeval.analysis.calls.messages import quote_error, show
 from trajeval.model import Case, Finding, Prose, Reference, Turn
 
 
@@ -54,7 +54,7 @@ def run_error(case: Case) -> list[Finding]:
     """The finding for a run that crashed or was cut off, if it did."""
     if case.error is None:
         return []
-    message = f"The run crashed or was cut off: {show(case.error, 300)}."
+    message = f"The run crashed or was cut off: {quote_error(case.error, 300)}"
     return [Finding("run_error", last_own_step(case.steps), "critical", True, message)]
 
 

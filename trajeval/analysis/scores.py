@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from trajeval.analysis.prose.rouge import rouge
-from trajeval.model import Assessment, Call, Row, Step, Turn
+from trajeval.model import Assessment, Call, Row, Step
 
 _sorted_json = msgspec.json.Encoder(order="sorted").encode
 
@@ -46,7 +46,8 @@ def overall_rouge(
 ) -> dict[str, float]:
     """ROUGE between the judged steps and the reference's, each side read as one text."""
     ours = " ".join([step_text(steps[row.prediction]) for row in rows if row.prediction is not None])
-    theirs = " ".join([step_text(step) for step in expected if not isinstance(step, Turn)])
+    # An optional step that was left out has no row.
+    theirs = " ".join([step_text(expected[target]) for target in sorted({at for row in rows for at in row.reference})])
     return rouge(ours, theirs, **options)
 
 

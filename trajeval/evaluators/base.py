@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -22,7 +22,8 @@ from trajeval.readers.tools import read_tools
 class Evaluator(Runnable[Mapping[str, Any], Result]):
     """Subclass this and write `assess`. In a dataclass, the fields are the evaluator's options."""
 
-    name: ClassVar[str] = ""  # type: ignore[misc]
+    # Without an annotation, so that it is not an option.
+    name = ""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

@@ -16,6 +16,4 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> ValueError:
     choices = list(valid)
     if not choices:
         return ValueError(f"Unknown {what} {name!r}: there are none to choose from.")
-    return ValueError(
-        f"Unknown {what} {name!r}. Did you mean {nearest(name, choices)!r}? Valid: {', '.join(choices)}."
-    )
+    return ValueError(f"Unknown {what} {name!r}. Did you mean {nearest(name, choices)!r}? Valid: {', '.join(choices)}.")

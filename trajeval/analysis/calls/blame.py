@@ -103,8 +103,9 @@ class _Judging:
             how = "the run ended after {} " + ("failed" if blamed in alignment.failures else "found nothing")
         else:
             blamed, how = last_own_step(alignment.case.steps), messages.ENDED
-        step = alignment.expected[target]
-        self.findings.append(messages.missing_step(blamed, target, step, how, blocking=role != "scratch"))
+        refusal = alignment.failures[blamed] if blamed is not None and how.endswith("failed") else None
+        step, blocking = alignment.expected[target], role != "scratch"
+        self.findings.append(messages.missing_step(blamed, target, step, how, blocking=blocking, refusal=refusal))
         if role == "write" and blamed is not None:
             self.decisive.append(blamed)
 

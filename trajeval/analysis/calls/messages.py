@@ -19,6 +19,11 @@ def show(value: Any, limit: int = _MAX_VALUE) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def quote_error(error: str, limit: int = 2 * _MAX_VALUE) -> str:
+    """An error's text at the end of a sentence, with one full stop."""
+    return show(error.strip().removesuffix("."), limit) + "."
+
+
 def show_step(step: Step) -> str:
     """A call with its arguments, or a step's words, cut short."""
     if not isinstance(step, Call):
@@ -72,7 +77,7 @@ def wrong_argument(index: int, call: Call, row: Row, *, blocking: bool, refusal:
     first = ordered[0]
     message = f"Step {index + 1} calls {call.name} with {_differences_words(ordered)}."
     if refusal is not None:
-        message += f" It failed: {show(refusal, 2 * _MAX_VALUE)}."
+        message += f" It failed: {quote_error(refusal)}"
     evidence = {"tool": call.name, "argument": first.path, "predicted": first.predicted, "expected": first.expected}
     kind = "invalid_call" if first.kind == "unparsed" else "wrong_argument"
     return Finding(kind, index, "high" if blocking else "low", blocking, message, evidence | {"origin": first.origin})
@@ -111,14 +116,14 @@ def unwanted_call(index: int, call: Call, kind: str, *, guessed: bool = False, r
     severity, blocking, template = templates[kind]
     message = f"Step {index + 1} " + template.replace("{}", show_step(call))
     if refusal is not None:
-        message += f": {show(refusal, 2 * _MAX_VALUE)}."
+        message += f": {quote_error(refusal)}"
     return Finding(kind, index, severity, blocking, message + guess_note(call, guessed), {"tool": call.name})
 
 
 def guess_note(call: Call, guessed: bool) -> str:
     if not guessed:
         return ""
-    return f' That {call.name} changes state is a guess from its name; if it does not, pass read_only=["{call.name}"].'
+    return f' (That it changes state is a guess from its name; if not, pass read_only=["{call.name}"].)'
 
 
 def out_of_order(index: int, call: Call, ahead: int, other: Call, *, guessed: bool = False) -> Finding:
@@ -129,9 +134,12 @@ def out_of_order(index: int, call: Call, ahead: int, other: Call, *, guessed: bo
     return Finding("out_of_order", index, "high", True, message, {"tool": call.name, "steps": [ahead]})
 
 
-def missing_step(blamed: int | None, target: int, step: Call | Prose, how: str, *, blocking: bool = True) -> Finding:
-    """`how` says what the blamed step has to do with the omission."""
+def missing_step(
+    blamed: int | None, target: int, step: Call | Prose, how: str, *, blocking: bool = True, refusal: str | None = None
+) -> Finding:
+    """`how` says what the blamed step has to do with the omission, and `refusal` why that step failed."""
     message = f"Reference step {target + 1}, {show_step(step)}, is missing"
-    message += "." if blamed is None else ": " + how.replace("{}", f"step {blamed + 1}") + "."
+    message += "" if blamed is None else ": " + how.replace("{}", f"step {blamed + 1}")
+    message += "." if refusal is None else f" with {quote_error(refusal)}"
     evidence = {"tool": step.name if isinstance(step, Call) else None, "reference": target, "absence": True}
     return Finding("missing_step", blamed, "high" if blocking else "low", blocking, message, evidence)

@@ -128,7 +128,7 @@ class _Pairing:
             for mark in _marks(self.expected[target]):
                 holders[mark].append(target)
         seen: dict[Hashable, int] = defaultdict(int)
-        candidates = set()
+        candidates: set[tuple[int, int]] = set()
         for index in spare:
             for mark in _marks(self.calls[index]):
                 if shared := holders.get(mark):
@@ -140,14 +140,19 @@ class _Pairing:
 
     def _assign(self, pairs: Pairs, candidates: Iterable[tuple[int, int]]) -> None:
         size = len(self.calls) + len(self.expected)
+        listed = list(candidates)
+        # Among equals the first call serves the first step, so that a repeat is the extra one.
+        ours, theirs = (
+            {at: turn for turn, at in enumerate(sorted({pair[side] for pair in listed}))} for side in (0, 1)
+        )
         worth = {}
-        for index, target in candidates:
+        for index, target in listed:
             fit, optional = self.fit(index, target), self.expected[target].optional
             if optional and fit.verdict == "mismatch":
                 continue
             # Each tier outweighs any number of pairs from those below it, and position only breaks ties.
             tier = {"match": 3, "unsure": 2, "mismatch": 0}[fit.verdict] - 1.5 * optional
-            drift = ((index - target) / size) ** 2
+            drift = ((ours[index] - theirs[target]) / size) ** 2
             worth[index, target] = (size**tier if tier else 0) + 1 + fit.closeness - drift / 1000
         pairs.update({index: (target, self.fit(index, target)) for index, target in assign(worth).items()})
 
