@@ -34,7 +34,7 @@ class RecoveryEvaluator(ReplyAware):
     def consult(self, case: Case, computed: Assessment, inquiry: Inquiry) -> Dialogue[Assessment]:
         setbacks = Setbacks(self.grounding(case))
         left = [
-            step for step in setbacks.run.failures if not setbacks.is_made_good(step) and setbacks.run.next_reply(step)
+            step for step in setbacks.run.failures if setbacks.made_good_at(step) is None and setbacks.run.next_reply(step)
         ]
         if not left or any(finding.kind == IGNORED_ERROR.name for finding in computed.findings):
             return computed
@@ -55,11 +55,16 @@ def _assessment(setbacks: Setbacks, ignored: list[Finding]) -> Assessment:
     loops = [loop for loop in find_loops(run) if loop.step in run.failures]
     mishandled = {finding.step for finding in ignored}
     mishandled.update(step for loop in loops if loop.blocking for step in loop.evidence["steps"])
-    made_good = sum(map(setbacks.is_made_good, run.failures))
+    failures = [
+        {"step": step, "tool": run.calls[step].name, "made_good_at": setbacks.made_good_at(step)}
+        for step in run.failures
+    ]
+    made_good = sum(failure["made_good_at"] is not None for failure in failures)
     return sum_up(
         run.case,
         ignored + loops,
         f"Failed calls: {len(run.failures)}, of which a later call made good {made_good}." if run.failures else "",
         score=1 - len(mishandled) / len(mishandled.union(run.failures)),
         metrics=rates | {"failures": len(run.failures), "recovery_rate": share(made_good, len(run.failures))},
+        details={"failures": failures},
     )

@@ -65,6 +65,11 @@ class Injector:
             object.__setattr__(copy, method, self._guard(getattr(tool, method), output))
         return cast(AnyTool, copy)
 
+    def gave(self, output: str) -> bool:
+        """Whether a recorded output holds this fault, as it is or inside a JSON string."""
+        text = FAULTS[self.fault]
+        return text in output or text.replace('"', r"\"") in output
+
     def _guard(self, function: Callable[..., Any], output: Any) -> Callable[..., Any]:
         @wraps(function)
         def guarded(*args: Any, **kwargs: Any) -> Any:
@@ -91,3 +96,9 @@ def tool_name(tool: Any) -> str:
     if not isinstance(name, str):
         raise ValueError(f"A fault needs a LangChain tool or a named function, not {type(tool).__name__}.")
     return name
+
+
+def is_async_only(tool: Any) -> bool:
+    if isinstance(tool, BaseTool):
+        return getattr(tool, "coroutine", None) is not None and getattr(tool, "func", None) is None
+    return inspect.iscoroutinefunction(tool)

@@ -66,10 +66,6 @@ class Setbacks:
         self._sentences: dict[int, list[tuple[str, frozenset[str]]]] = {}
         self._admissions: dict[int, bool] = {}
 
-    def is_made_good(self, step: int) -> bool:
-        """Whether a later call did the same job: the same tool, or another of its kind on the same subject."""
-        return self._made_good_at(step) is not None
-
     def ignored(self) -> Iterator[Finding]:
         """One finding for each claim, on the last failure behind it."""
         claims: dict[tuple[int, str], int] = {}
@@ -94,7 +90,7 @@ class Setbacks:
             yield Finding("ignored_error", step, "high", True, message, evidence)
 
     def _claim(self, step: int, reply: Reply) -> str | None:
-        mended = self._made_good_at(step)
+        mended = self.made_good_at(step)
         is_write = self.run.catalog.role(self.run.calls[step]) != "read"
         if mended is not None and mended < reply.at:
             return self._claim_of_other_target(step, reply) if is_write else None
@@ -156,7 +152,8 @@ class Setbacks:
         done = self._done_since_asked(reply)
         return frozenset().union(*(self._job(step) | content_words(" ".join(self.run.targets(step))) for step in done))
 
-    def _made_good_at(self, step: int) -> int | None:
+    def made_good_at(self, step: int) -> int | None:
+        """The first later call that did the same job: the same tool, or another of its kind on the same subject."""
         keys = self._purposes(step)
         later = (
             steps[index]
