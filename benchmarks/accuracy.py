@@ -30,12 +30,12 @@ from trajeval.analysis.prose.rouge import rouge
 from trajeval.analysis.prose.working import without_label
 
 Results = Mapping[str, Sequence[tuple[Labelled, Mapping[str, Any]]]]
-TOGETHER = "GSM8K-type, together"
 
 
 def print_first_errors(title: str, results: Results) -> None:
     rows = []
-    for name, scored in {**results, TOGETHER: [pair for name in GSM8K_TYPE for pair in results[name]]}.items():
+    together = [pair for name in GSM8K_TYPE for pair in results[name]]
+    for name, scored in {**results, "GSM8K-type, together": together}.items():
         cases = [case for case, _ in scored]
         measures = first_error_measures(cases, [result["first_error"] for _, result in scored])
         wrong = [(case["label"]["first_error"], result) for case, result in scored if not case["label"]["correct"]]
@@ -127,10 +127,14 @@ def best_agentevals_mode(cases: list[Labelled]) -> tuple[float, str]:
 
     def accuracy(mode: Any, args: Any) -> float:
         peer = create_trajectory_match_evaluator(trajectory_match_mode=mode, tool_args_match_mode=args)
-        return balanced_accuracy(
-            cases,
-            lambda case: bool(peer(outputs=case["agent_trajectory"], reference_outputs=as_messages(case))["score"]),
-        )
+
+        def passes(case: Labelled) -> bool:
+            try:
+                return bool(peer(outputs=case["agent_trajectory"], reference_outputs=as_messages(case))["score"])
+            except ValueError:  # It raises on arguments that are not an object. Such a run counts as failed.
+                return False
+
+        return balanced_accuracy(cases, passes)
 
     modes = [(mode, args) for mode in ("strict", "unordered", "subset", "superset") for args in ("exact", "ignore")]
     return max((accuracy(mode, args), f"{mode}, {args} arguments") for mode, args in modes)
