@@ -297,3 +297,9 @@ def test_a_crash_is_told_before_what_it_left_undone():
     assert (
         load_evaluator("trajectory").invoke(case)["reasoning"].startswith('The run crashed or was cut off: "Killed".')
     )
+
+
+def test_a_repeated_write_is_not_blamed_on_a_slip_that_was_put_right():
+    good = call("create_task", board="Front end")
+    slip = call("create_task", output="Error: choose from 'Front end', 'Design'", board="Front-end")
+    assert judge([slip, good, good], [good])["first_error"] == 2

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 import pytest
 from langchain_core.agents import AgentAction
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
+from langchain_core.tracers.context import collect_runs
+from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 
 from trajeval import Assessment, Evaluator, Finding, load_evaluator
 
@@ -36,6 +39,16 @@ def test_langchains_call_takes_actions_and_observations():
     result = evaluator.evaluate_agent_trajectory(**arguments)
     assert (result["score"], result["outcome"]) == (1, True)
     assert asyncio.run(evaluator.aevaluate_agent_trajectory(**arguments)) == result
+
+
+def test_callbacks_of_an_enclosing_chain_or_context_see_the_run():
+    evaluator = load_evaluator("trajectory")
+    with collect_runs() as collected:
+        evaluator.invoke(CASE)
+    assert [run.name for run in collected.traced_runs] == ["trajectory"]
+    collector = RunCollectorCallbackHandler()
+    RunnableLambda(lambda case: evaluator.invoke(case)).invoke(CASE, {"callbacks": [collector]})
+    assert [run.name for run in collector.traced_runs[0].child_runs] == ["trajectory"]
 
 
 def test_callbacks_see_the_result():

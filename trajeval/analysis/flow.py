@@ -4,6 +4,7 @@ Propagation, grounding and redundancy all read this one graph. It is built only 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from string import punctuation
@@ -85,15 +86,16 @@ class _Index:
 
     def __init__(self, flow: "Flow", keys_of: Callable[[str], Iterable[Hashable]]) -> None:
         self._flow, self._keys_of, self._read = flow, keys_of, 0
-        self._places: dict[Hashable, list[int]] = {}
+        self._places: dict[Hashable, list[int]] = defaultdict(list)
 
     def places(self, key: Hashable, limit: int) -> Iterator[int]:
         """The passages before `limit` that hold `key`."""
-        found, seen = self._places.setdefault(key, []), 0
+        places, found, seen = self._places, self._places[key], 0
         while True:
             while seen == len(found) and self._read < limit:
-                for own in self._keys_of(self._flow.text(self._read)):
-                    self._places.setdefault(own, []).append(self._read)
+                passage = self._read
+                for own in self._keys_of(self._flow.text(passage)):
+                    places[own].append(passage)
                 self._read += 1
             if seen == len(found) or found[seen] >= limit:
                 return

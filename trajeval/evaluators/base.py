@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 from langchain_core.runnables import Runnable, RunnableConfig
-from langchain_core.runnables.config import get_config_list
+from langchain_core.runnables.config import get_callback_manager_for_config, get_config_list, var_child_runnable_config
 
 from trajeval.analysis.calls.catalog import Catalog
 from trajeval.evaluators.options import check_literals, settings_of
@@ -51,6 +51,9 @@ class Evaluator(Runnable[Mapping[str, Any], Result]):
         return settings_of(self)
 
     def invoke(self, input: Mapping[str, Any], config: RunnableConfig | None = None, **kwargs: Any) -> Result:
+        # Opening a run costs as much as scoring a short case, so none is opened where nobody would see it.
+        if not config and not get_callback_manager_for_config(var_child_runnable_config.get() or {}).handlers:
+            return self._evaluate(input)
         return self._call_with_config(self._evaluate, input, config)
 
     async def ainvoke(self, input: Mapping[str, Any], config: RunnableConfig | None = None, **kwargs: Any) -> Result:

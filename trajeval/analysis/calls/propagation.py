@@ -25,6 +25,8 @@ def propagate(
     # A wrong value that an earlier call passed, and the first call to pass it.
     passed: dict[Hashable, int] = {}
     refused: dict[Hashable, int] = {}
+    # A value that a matching call passed is right, whichever wrong step also showed it.
+    right: set[Hashable] = set()
     for index, row in rows.items():
         call = calls[index]
         faults = [difference for difference in row.differences if difference.kind not in DOUBTS]
@@ -43,8 +45,11 @@ def propagate(
                     passed.setdefault((call.name, difference.path, frozen(difference.predicted)), index)
                 if is_distinctive(difference.predicted):
                     passed.setdefault(difference.predicted, index)
+        elif row.verdict == "match" and spoiled:
+            right.update(flow.values(index))
         elif row.verdict == "extra":
-            causes = [_source(value, index, spoiled, flow) for value in flow.values(index)] if spoiled else []
+            values = [value for value in flow.values(index) if value not in right] if spoiled else []
+            causes = [_source(value, index, spoiled, flow) for value in values]
             if roles[index] == "write":
                 causes += _refused_before(call, index, index in failed, refused)
             if caused_by := sorted({cause for cause in causes if cause is not None}):
