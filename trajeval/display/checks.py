@@ -46,14 +46,14 @@ def dimensions(details: Mapping[str, Any]) -> list[Check]:
     return [_check(record, spoken(name).capitalize()) for name, record in (details.get("dimensions") or {}).items()]
 
 
-def checklists(result: ResultData) -> list[Checklist]:
+def checklists(result: ResultData, said_already: str) -> list[Checklist]:
     details = result.get("details") or {}
     lists = []
     if rules := [_check(rule, str(rule.get("rule"))) for rule in _records(details.get("rules"))]:
         lists.append(Checklist("Rules", "", sorted(rules, key=lambda check: not check.needs_attention)))
     if isinstance(judge := details.get("judge"), Mapping):
-        lists.append(_opinion(judge, result.get("reasoning") or ""))
-    if skipped := details.get("not_evaluated"):
+        lists.append(_opinion(judge, said_already))
+    if isinstance(skipped := details.get("not_evaluated"), list):
         lists.append(Checklist("Not evaluated", "\n".join(map(str, skipped)), []))
     return [checklist for checklist in lists if checklist.text or checklist.checks]
 
@@ -67,21 +67,23 @@ def _opinion(judge: Mapping[str, Any], said_already: str) -> Checklist:
         )
         for item in _records(judge.get("quotes"))
     ]
-    text = [str(part) for key in ("error", "reasoning") if (part := judge.get(key)) and part not in said_already]
-    if judge.get("error") and judge.get("raw_reply"):
+    text = [part for key in ("error", "reasoning") if (part := str(judge.get(key) or "")) not in said_already]
+    if judge.get("error") and judge.get("raw_reply") and judge["raw_reply"] not in said_already:
         text.append(f"Its reply was: {clip(judge['raw_reply'], 1000)}")
     title = "Judge" if judge.get("score") is None else f"Judge: {judge['score']} of 5"
     return Checklist(title, clip("\n".join(text), 4000), checks)
 
 
 def metrics(result: ResultData) -> dict[str, str]:
-    return {name: table_cell(value) for name, value in (result.get("metrics") or {}).items()}
+    """Those that have a value come first."""
+    ranked = sorted((result.get("metrics") or {}).items(), key=lambda item: item[1] is None)
+    return {name: table_cell(value) for name, value in ranked[:_MOST_CHECKS]}
 
 
 def small_print(result: ResultData) -> dict[str, str]:
-    """The settings, and the details that have no place of their own."""
+    """The reasoning, the settings, and the details that have no place of their own."""
     details = {key: value for key, value in (result.get("details") or {}).items() if key != "not_evaluated"}
     if _records(details.get("rules")):
         del details["rules"]
-    entries = {**(result.get("settings") or {}), **details}
-    return {key: clip(as_text(value), 600) for key, value in entries.items() if value not in (None, [], {})}
+    entries = {"reasoning": result.get("reasoning") or None, **(result.get("settings") or {}), **details}
+    return {key: clip(as_text(value), 1500) for key, value in entries.items() if value not in (None, [], {})}

@@ -15,7 +15,7 @@ from trajeval.display.result_widget import ResultWidget
 from trajeval.display.runs import RunList, changed_tasks, report_runs
 from trajeval.display.templating import draw
 from trajeval.display.verdicts import RUN_BADGES, gist, run_verdict
-from trajeval.display.words import ResultData, counted, one_line, printable, role_of, step_text
+from trajeval.display.words import ResultData, counted, one_line, printable, role_of
 
 _CAUSES_A_PAGE = 5
 _RUNS_A_PAGE = 6
@@ -143,9 +143,6 @@ def _peer(label: str, result: ResultData) -> Item:
     first = next((place for place, line in enumerate(lines) if line.first_error), 0)
     start = max(min(first - _STEPS_A_PEER // 2, len(lines) - _STEPS_A_PEER), 0)
     shown = lines[start : start + _STEPS_A_PEER]
-    steps = [
-        (line, step_text(next(iter(line.expected.values()), "") if line.step is None else line.step)) for line in shown
-    ]
     badge = RUN_BADGES[run_verdict(result)]
-    html = draw("widgets", "peer", badge, label, gist(result), steps, start, len(lines) - start - len(shown))
+    html = draw("widgets", "peer", badge, label, gist(result), shown, start, len(lines) - start - len(shown))
     return Item(html, f"Open {printable(one_line(label, 80))}")

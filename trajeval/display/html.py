@@ -5,28 +5,40 @@ from typing import Any
 
 from markupsafe import Markup
 
-from trajeval.display.cells import ROOMY, TIGHT, Note, Room, answer_cells, finding_note, line_cells, line_notes
+from trajeval.display.cells import ROOMY, TIGHT, Room, answer_cells, line_cells
 from trajeval.display.checks import checklists, dimensions, metrics, small_print
 from trajeval.display.figures import Table
-from trajeval.display.lines import Fold, Line, fold, is_paired, loose_findings, read_lines, worth_showing
+from trajeval.display.lines import (
+    Fold,
+    Line,
+    count_lines,
+    first_error_block,
+    fold,
+    is_paired,
+    is_short,
+    read_lines,
+    worth_showing,
+)
+from trajeval.display.notes import Note, answer_notes, legend, line_notes, run_notes, step_measures, summary
 from trajeval.display.templating import draw
-from trajeval.display.text import score_line, unsaid_reasoning
+from trajeval.display.text import score_line
 from trajeval.display.verdicts import RUN_BADGES, headline, run_verdict
-from trajeval.display.words import ResultData, clip, counted, one_line, role_of, step_text
+from trajeval.display.words import ResultData, clip, one_line, role_of, step_text
 
 # Bytes for the lines in view, and for those inside folds. Together they keep any diff well under 1 MB.
 _BYTES_IN_VIEW = 450_000
 _BYTES_FOLDED = 300_000
 _MANY_LINES = 150
-_MOST_LOOSE_NOTES = 20
 
 
 def render_result(result: ResultData) -> str:
     """The verdict, the run beside its reference, and whatever else the evaluator reported."""
     lines = read_lines(result)
     paired = is_paired(lines)
-    body = draw("diff", "table", _draw_blocks(lines, paired) + draw_answer(result, paired), paired, heading=bool(lines))
-    return str(draw("parts", "card", draw_header(result, lines) + body + draw_footer(result)))
+    body = draw(
+        "diff", "table", _draw_blocks(result, lines, paired) + draw_answer(result, paired), paired, heading=bool(lines)
+    )
+    return str(draw("parts", "card", draw_header(result, lines) + body + draw_footer(result, lines)))
 
 
 def render_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None) -> str:
@@ -37,71 +49,68 @@ def render_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any
 def draw_header(result: ResultData, lines: Sequence[Line]) -> Markup:
     question = result.get("question")
     asked_in_view = any(role_of(line.step) and step_text(line.step) == question for line in lines[:2])
-    loose = loose_findings(result)
-    notes = [finding_note(finding) for finding in loose[:_MOST_LOOSE_NOTES]]
-    if loose[_MOST_LOOSE_NOTES:]:
-        notes.append(Note(None, f"And {counted(len(loose) - _MOST_LOOSE_NOTES, 'more finding')}."))
+    said = summary(result, lines)
     return draw(
         "diff",
         "header",
         badge=RUN_BADGES[run_verdict(result)],
         headline=headline(result),
         about=" · ".join(one_line(str(part), 80) for part in (result.get("id"), score_line(result)) if part),
-        reasoning=unsaid_reasoning(result),
-        notes=notes,
-        question=None if asked_in_view and len(lines) <= 8 else question and clip(question, 1200),
-        checklists=checklists(result),
+        reasoning=said,
+        notes=run_notes(result),
+        question=None if asked_in_view and is_short(lines) else question and clip(question, 1200),
+        checklists=checklists(result, said),
     )
 
 
-def draw_footer(result: ResultData) -> Markup:
-    return draw("diff", "footer", metrics(result), small_print(result))
+def draw_footer(result: ResultData, lines: Sequence[Line]) -> Markup:
+    return draw("diff", "footer", legend(lines), list(metrics(result).items()), small_print(result))
 
 
 def draw_answer(result: ResultData, paired: bool) -> Markup:
     cells = answer_cells(result)
-    return draw("diff", "answer", *cells, paired) if cells else Markup()
+    return draw("diff", "answer", *cells, answer_notes(result), paired) if cells else Markup()
 
 
-def draw_line(line: Line, paired: bool, room: Room = ROOMY, tie: Note | None = None) -> Markup:
+def draw_line(result: ResultData, line: Line, paired: bool, room: Room = ROOMY, ties: Sequence[Note] = ()) -> Markup:
     """The table rows of one line: its two sides, then its notes."""
     run, expected = line_cells(line, room)
-    notes = line_notes(line) + ([tie] if tie else [])
-    return draw("diff", "line", line, run, expected, notes, dimensions(line.details), paired)
+    notes = [*line_notes(line), *ties]
+    return draw(
+        "diff", "line", line, run, expected, notes, dimensions(line.details), step_measures(result, line), paired
+    )
 
 
-def _draw_blocks(lines: Sequence[Line], paired: bool) -> Markup:
+def _draw_blocks(result: ResultData, lines: Sequence[Line], paired: bool) -> Markup:
     """Spend the bytes from the first error onwards, then on what came before; say so where they run out."""
     blocks = fold(lines, worth_showing(lines))
     room = TIGHT if len(lines) > _MANY_LINES else ROOMY
-    first = next((at for at, block in enumerate(blocks) if isinstance(block, int) and lines[block].first_error), 0)
     drawn: dict[int, Markup] = {}
     in_view, folded = _BYTES_IN_VIEW, _BYTES_FOLDED
-    start = max(first - 5, 0)
+    start = max(first_error_block(lines, blocks) - 5, 0)
     for at in [*range(start, len(blocks)), *reversed(range(start))]:
         if in_view <= 0:
             break
         if isinstance(block := blocks[at], Fold):
-            inside = _draw_inside(block, paired, room, folded)
+            inside = _draw_inside(result, block, paired, room, folded)
             folded -= len(inside.encode())
             drawn[at] = draw("diff", "fold", block.label, inside, paired)
             in_view -= len(drawn[at]) - len(inside)
         else:
-            drawn[at] = draw_line(lines[block], paired, room)
+            drawn[at] = draw_line(result, lines[block], paired, room)
             in_view -= len(drawn[at].encode())
     if not drawn:
         return Markup()
-    gaps = blocks[: min(drawn)], blocks[max(drawn) + 1 :]
-    before, after = (_left_out(sum(len(b.lines) if isinstance(b, Fold) else 1 for b in gap), paired) for gap in gaps)
+    before, after = (_left_out(count_lines(gap), paired) for gap in (blocks[: min(drawn)], blocks[max(drawn) + 1 :]))
     return before + Markup().join(drawn[at] for at in sorted(drawn)) + after
 
 
-def _draw_inside(block: Fold, paired: bool, room: Room, budget: int) -> Markup:
+def _draw_inside(result: ResultData, block: Fold, paired: bool, room: Room, budget: int) -> Markup:
     rows = []
     for line in block.lines:
         if budget <= 0:
             break
-        rows.append(draw_line(line, paired, room))
+        rows.append(draw_line(result, line, paired, room))
         budget -= len(rows[-1].encode())
     return Markup().join(rows) + _left_out(len(block.lines) - len(rows), paired)
 

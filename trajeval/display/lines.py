@@ -6,12 +6,31 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from trajeval.display.text import reference_steps
-from trajeval.display.verdicts import CONCERN, FAULT, STEP_BADGES, Badge, check_badge, doubt, rival_suspects
-from trajeval.display.words import ResultData, counted, is_call, name_steps, role_of
+from trajeval.analysis.calls.catalog import looks_like_error
+from trajeval.display.verdicts import (
+    CONCERN,
+    FAULT,
+    STEP_BADGES,
+    Badge,
+    check_badge,
+    doubt,
+    main_finding,
+    rival_suspects,
+)
+from trajeval.display.words import (
+    ResultData,
+    counted,
+    is_call,
+    name_steps,
+    reference_steps,
+    role_of,
+    show_value,
+    step_text,
+)
 
 _NEVER_FOLDED = 8
 _SHORTEST_FOLD = 3
+_ABOUT_THE_ANSWER = frozenset({"wrong_answer", "unsure_answer", "missing_mention"})
 
 
 @dataclass
@@ -24,7 +43,8 @@ class Line:
         expected: The counterparts, by their index in the reference.
         probability: That the first error is here, where there is doubt.
         brought: Wrong values of later steps that first appeared here, with the step that used each.
-        cited: A finding on another step points here.
+        cited: The findings on other steps that point here.
+        failed: The step is a call that errored.
     """
 
     index: int | None
@@ -35,7 +55,8 @@ class Line:
     first_error: bool = False
     probability: float | None = None
     brought: list[tuple[Any, int]] = field(default_factory=list)
-    cited: bool = False
+    cited: list[Mapping[str, Any]] = field(default_factory=list)
+    failed: bool = False
 
     @property
     def verdict(self) -> str | None:
@@ -46,9 +67,19 @@ class Line:
         return self.row.get("details") or {}
 
     @property
-    def failed(self) -> bool:
-        """Whether the step is a call that errored."""
-        return is_call(self.step) and (self.step.get("error") is not None or self.verdict == "failed")
+    def differences(self) -> list[Mapping[str, Any]]:
+        return [] if self.verdict == "match" else self.row.get("differences") or []
+
+    @property
+    def brief(self) -> str:
+        """The step for a narrow place. Of a call with wrong arguments, only those."""
+        if self.step is None:
+            return step_text(next(iter(self.expected.values()), ""))
+        wrong = [d for d in self.differences if d.get("path") and d["kind"] != "missing_argument"]
+        if not (wrong and is_call(self.step)):
+            return step_text(self.step)
+        arguments = ", ".join(f"{difference['path']}={show_value(difference['predicted'])}" for difference in wrong)
+        return f"{self.step['name']}({arguments}{', …' if len(self.step.get('args') or ()) > len(wrong) else ''})"
 
     @property
     def blocks(self) -> bool:
@@ -74,7 +105,7 @@ class Line:
         """An extra step that no finding speaks of is a difference, but not one to keep in view."""
         if self.verdict == "extra" and not (self.findings or self.first_error or self.probability):
             return bool(self.brought or self.cited)
-        return self.differs or bool(self.brought) or self.cited
+        return self.differs or bool(self.brought or self.cited)
 
 
 @dataclass
@@ -104,23 +135,42 @@ def _kind(line: Line) -> str:
 def read_lines(result: ResultData) -> list[Line]:
     lines = _align(result)
     at = {line.index: line for line in reversed(lines) if line.index is not None}
-    for finding in result.get("findings") or []:
-        if finding["step"] in at:
-            at[finding["step"]].findings.append(finding)
-        for step in (finding.get("evidence") or {}).get("steps") or []:
-            if isinstance(step, int) and step in at:
-                at[step].cited = True
+    _attach_findings(result, lines, at)
     for step, probability in rival_suspects(result).items():
         if step in at:
             at[step].probability = probability
     if (first := result.get("first_error")) in at:
         at[first].first_error, at[first].probability = True, doubt(result)
+    # A user's own `is_error=` cannot be run from a stored result, so then only the verdict tells.
+    plainly = not (result.get("settings") or {}).get("is_error")
     for line in lines:
-        for difference in line.row.get("differences") or []:
+        if is_call(step := line.step):
+            marked = step.get("error") is not None or line.verdict == "failed"
+            line.failed = marked or (plainly and looks_like_error(step.get("output")))
+        for difference in line.differences:
             source = (difference.get("origin") or {}).get("step")
-            if source in at and line.index is not None and source != line.index and line.verdict != "match":
+            if source in at and line.index is not None and source != line.index:
                 at[source].brought.append((difference["predicted"], line.index))
     return lines
+
+
+def _attach_findings(result: ResultData, lines: Sequence[Line], at: Mapping[int, Line]) -> None:
+    """A finding stands by what it speaks of, such as a missing step. The one behind the first error stays there."""
+    missing = {index: line for line in lines if line.index is None for index in line.expected}
+    main = main_finding(result)
+    for finding in result.get("findings") or []:
+        evidence = finding.get("evidence") or {}
+        if finding["step"] in at and not _stands_by_answer(finding, main):
+            omitted = evidence.get("reference") if finding is not main else None
+            line = missing.get(omitted) if isinstance(omitted, int) else None
+            (line or at[finding["step"]]).findings.append(finding)
+        for step in cited if isinstance(cited := evidence.get("steps"), list) else ():
+            if isinstance(step, int) and step in at and step != finding["step"]:
+                at[step].cited.append(finding)
+
+
+def _stands_by_answer(finding: Mapping[str, Any], main: Mapping[str, Any] | None) -> bool:
+    return finding["kind"] in _ABOUT_THE_ANSWER and (finding is not main or finding["step"] is None)
 
 
 def _align(result: ResultData) -> list[Line]:
@@ -138,21 +188,33 @@ def _align(result: ResultData) -> list[Line]:
     return [line for index, step in enumerate(steps) for line in lines_at.get(index) or [Line(index, step)]] + waiting
 
 
-def fold(lines: Sequence[Line], shown: Sequence[bool], shortest: int = _SHORTEST_FOLD) -> list[int | Fold]:
-    """The places of the lines to show, with a `Fold` for each stretch of the others that is long enough."""
+def fold(lines: Sequence[Line], shown: Sequence[bool], *, keep_short: bool = True) -> list[int | Fold]:
+    """The places of the lines to show, with a `Fold` for each stretch of the others, or each that is long enough."""
     blocks: list[int | Fold] = []
     for visible, stretch in groupby(range(len(lines)), shown.__getitem__):
         places = list(stretch)
-        if visible or len(places) < shortest:
+        if visible or (keep_short and len(places) < _SHORTEST_FOLD):
             blocks += places
         else:
             blocks.append(Fold(places[0], lines[places[0] : places[-1] + 1]))
     return blocks
 
 
+def count_lines(blocks: Sequence[int | Fold]) -> int:
+    return sum(len(block.lines) if isinstance(block, Fold) else 1 for block in blocks)
+
+
+def first_error_block(lines: Sequence[Line], blocks: Sequence[int | Fold]) -> int:
+    return next((at for at, block in enumerate(blocks) if isinstance(block, int) and lines[block].first_error), 0)
+
+
+def is_short(lines: Sequence[Line]) -> bool:
+    return len(lines) <= _NEVER_FOLDED
+
+
 def worth_showing(lines: Sequence[Line]) -> list[bool]:
     """What matters, with the line before each difference as its context. A short run shows whole."""
-    if len(lines) <= _NEVER_FOLDED:
+    if is_short(lines):
         return [True] * len(lines)
     shown = [line.matters for line in lines]
     for place, line in enumerate(lines[1:]):
@@ -164,10 +226,20 @@ def worth_showing(lines: Sequence[Line]) -> list[bool]:
     return shown
 
 
+def answer_findings(result: ResultData) -> list[Mapping[str, Any]]:
+    main = main_finding(result)
+    return [finding for finding in result.get("findings") or [] if _stands_by_answer(finding, main)]
+
+
 def loose_findings(result: ResultData) -> list[Mapping[str, Any]]:
-    """The findings that stand on no step."""
-    count = len(result.get("agent_trajectory") or [])
-    return [finding for finding in result.get("findings") or [] if finding["step"] is None or finding["step"] >= count]
+    """The findings that stand neither on a step nor by the answer."""
+    steps, main = range(len(result.get("agent_trajectory") or [])), main_finding(result)
+    findings = result.get("findings") or []
+    return [
+        one
+        for one in findings
+        if (one["step"] is None or one["step"] not in steps) and not _stands_by_answer(one, main)
+    ]
 
 
 def is_paired(lines: Sequence[Line]) -> bool:

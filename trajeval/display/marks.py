@@ -9,13 +9,14 @@ from rapidfuzz.distance import LCSseq
 from trajeval.analysis.prose.numbers import find_numbers, same_value
 from trajeval.display.words import as_json, as_text
 
-Mark: TypeAlias = Literal["plain", "wrong", "expected", "noted", "name", "faint"]
+Mark: TypeAlias = Literal["plain", "wrong", "expected", "changed", "noted", "name", "faint"]
 Span: TypeAlias = tuple[int, int]
 
 _TOKEN = re.compile(r"\w+(?:[.,'’]\w+)*|[^\w\s]")
 _LONGEST_SEARCH = 50_000
 _MOST_MARKS = 40
 _LEAST_SHARED = 0.5
+_NOT_WORTH_CUTTING = 24
 
 
 class Piece(NamedTuple):
@@ -102,11 +103,11 @@ def _mark_whole(value: Any, other: Any, mark: Mark) -> list[Piece]:
 
 def shorten(pieces: list[Piece], limit: int) -> list[Piece]:
     """About `limit` characters at most, cutting plain text before anything that is marked."""
-    if sum(len(piece.text) for piece in pieces) <= limit:
+    if sum(len(piece.text) for piece in pieces) <= limit + _NOT_WORTH_CUTTING:
         return pieces
     pieces = _join_plain(pieces)
     plain = sum(piece.mark == "plain" for piece in pieces)
-    share = max(limit // max(plain, 1), 40)
+    share = max(limit // max(plain, 1), 60)
     kept, room = [], limit * 3 // 2
     for place, (text, mark) in enumerate(pieces):
         if len(text) > (most := share if mark == "plain" else limit // 2):

@@ -6,14 +6,13 @@ from typing import Any
 from markupsafe import Markup
 
 from trajeval.analysis.prose.similarity import similarity_matrix
-from trajeval.display.cells import show_value
 from trajeval.display.lines import Line
 from trajeval.display.templating import draw
 from trajeval.display.verdicts import FIRST_ERROR, SOURCE
-from trajeval.display.words import step_text
+from trajeval.display.words import show_value, step_text
 
 _WINDOW = 14
-_COMPARED_CHARACTERS = 400
+_COMPARED_CHARACTERS = 1000
 _MOST_NODES = 30
 
 
@@ -40,7 +39,10 @@ def draw_heat_map(lines: Sequence[Line], expected: Sequence[Any], selected: int)
     return draw(
         "widgets",
         "heat_map",
-        rows=[(lines[place], place == selected, *own) for place, *own in zip(rows, texts, matrix, strict=True)],
+        rows=[
+            (lines[place], place == selected, *own)
+            for place, *own in zip(rows, [lines[place].brief for place in rows], matrix, strict=True)
+        ],
         columns=list(zip(columns, wanted, strict=True)),
         missing={index for line in lines if line.index is None for index in line.expected},
         partial=len(rows) < len(judged) or len(columns) < len(expected),
@@ -68,7 +70,7 @@ def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
         arrows |= {(row_of[cause], row): True for cause in line.row.get("caused_by") or () if cause in row_of}
         faulty = line.blocks or line.verdict in ("mismatch", "propagated")
         badge = FIRST_ERROR if line.first_error else line.badge if faulty or not line.brought else SOURCE
-        nodes.append((line.index, badge or SOURCE, step_text(line.step), _what_happened(line), place == selected))
+        nodes.append((line.index, badge or SOURCE, line.brief, _what_happened(line), place == selected))
     return draw("widgets", "spread", nodes, arrows, len(involved) - len(shown))
 
 
@@ -76,4 +78,4 @@ def _what_happened(line: Line) -> str:
     if line.findings:
         return str(max(line.findings, key=lambda finding: finding["blocking"])["message"])
     values = dict.fromkeys(show_value(value) for value, _ in line.brought)
-    return f"First to hold {', '.join(values)}." if values else ""
+    return f"The first place to hold {', '.join(values)}." if values else ""

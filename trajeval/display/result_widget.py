@@ -5,20 +5,19 @@ from typing import Any
 
 from ipywidgets import HTML, Checkbox, Text, ToggleButtons, VBox
 
-from trajeval.display.cells import Note
 from trajeval.display.controls import Item, PagedList, button, set_visible, style_sheet, styled, toolbar
 from trajeval.display.html import draw_answer, draw_footer, draw_header, draw_line
-from trajeval.display.inspection import Ties, call_checks, draw_inspection
+from trajeval.display.inspection import Ties, call_checks, draw_inspection, name_values
 from trajeval.display.labels import save_label
-from trajeval.display.lines import Fold, Line, fold, is_paired, read_lines, worth_showing
+from trajeval.display.lines import Fold, Line, fold, is_paired, is_short, read_lines, worth_showing
+from trajeval.display.notes import Note
 from trajeval.display.pictures import draw_heat_map, draw_spread
 from trajeval.display.templating import draw
-from trajeval.display.text import reference_steps
 from trajeval.display.verdicts import Badge
-from trajeval.display.words import ResultData, is_call, role_of, step_text
+from trajeval.display.words import ResultData, is_call, name_steps, reference_steps, role_of, step_text
 
 _PAGE = 25
-_MOST_REVEALED = 8
+_MOST_ABOVE = 3
 
 
 class ResultWidget(VBox):  # type: ignore[misc]
@@ -30,7 +29,7 @@ class ResultWidget(VBox):  # type: ignore[misc]
 
     def __init__(self, result: ResultData, labels: str | os.PathLike[str] = "labels.jsonl") -> None:
         self._loading = True
-        self._header, self._heading, self._picture, self._ending, self._saved = (HTML() for _ in range(5))
+        self._header, self._heading, self._picture, self._answer, self._footer, self._saved = (HTML() for _ in range(6))
         self._previous = button("↑ Previous", lambda: self.step(-1), "Select the previous step")
         self._next = button("↓ Next", lambda: self.step(1), "Select the next step")
         self._jump = button("First error", self.jump_to_first_error, "Select the first error")
@@ -42,8 +41,8 @@ class ResultWidget(VBox):  # type: ignore[misc]
         self.labels = Text(os.fspath(labels), tooltip="The file that labels are saved to", placeholder="labels.jsonl")
         self._tools = toolbar(self._previous, self._next, self._jump, self.only_differences, self.view)
         self._labelling = toolbar(HTML("Your verdict"), self._blame, self._absolve, self.labels, self._saved)
-        panes = [self._heading, self._diff, self._calls, self._picture]
-        super().__init__([style_sheet(), self._header, self._tools, *panes, self._ending, self._labelling])
+        panes = [self._heading, self._diff, self._answer, self._calls, self._picture]
+        super().__init__([style_sheet(), self._header, self._tools, *panes, self._footer, self._labelling])
         styled(self, "widget")
         for control in (self.view, self.only_differences):
             control.observe(self._changed, "value")
@@ -55,7 +54,7 @@ class ResultWidget(VBox):  # type: ignore[misc]
         self.result, self._lines, self._ties = result, read_lines(result), Ties(result)
         self._paired, self._opened = is_paired(self._lines), set[int]()
         self._first = next((place for place, line in enumerate(self._lines) if line.first_error), None)
-        self._selected = self._first
+        self._selected = self._anchor = self._first
         offered = {
             "Diff": True,
             "Calls": any(is_call(line.step) for line in self._lines),
@@ -67,9 +66,8 @@ class ResultWidget(VBox):  # type: ignore[misc]
         self.view.value = wanted if offered[wanted] else "Diff"
         self._header.value = draw_header(result, self._lines)
         self._heading.value = draw("diff", "table", "", self._paired, heading=True)
-        self._ending.value = draw("diff", "table", draw_answer(result, self._paired), self._paired) + draw_footer(
-            result
-        )
+        self._answer.value = draw("diff", "table", draw_answer(result, self._paired), self._paired)
+        self._footer.value = draw_footer(result, self._lines)
         self._saved.value = ""
         self._jump.disabled = self._first is None
         for bar in (self._tools, self._labelling):
@@ -100,7 +98,8 @@ class ResultWidget(VBox):  # type: ignore[misc]
         return next((at for at in places if self._lines[at].differs or not self.only_differences.value), None)
 
     def _select(self, place: int | None) -> None:
-        self._selected = place
+        self._selected = self._anchor = place
+        self._opened.clear()
         self._draw()
 
     def _changed(self, _: Any) -> None:
@@ -120,6 +119,7 @@ class ResultWidget(VBox):  # type: ignore[misc]
             self._picture.value = draw_spread(self._lines, self._selected or 0)
         set_visible(self._heading, view == "Diff" and bool(self._lines))
         set_visible(self._diff, view == "Diff")
+        set_visible(self._answer, view == "Diff")
         set_visible(self._calls, view == "Calls")
         set_visible(self._picture, view in ("Heat map", "Spread"))
         self._previous.disabled, self._next.disabled = self._neighbour(-1) is None, self._neighbour(1) is None
@@ -127,32 +127,40 @@ class ResultWidget(VBox):  # type: ignore[misc]
         self._blame.disabled = index is None
         self._blame.description = "Select a step to blame" if index is None else f"Step {index + 1} is the first error"
 
-    def _draw_diff(self, focus: int | None) -> None:
-        sources, spoiled = self._ties.sources(self._line), self._ties.spoiled(self._line)
-        number = (self._line.index or 0) + 1
-        ties = dict.fromkeys(sources, Badge("↓", f"Step {number} depends on this", "blue"))
-        ties |= dict.fromkeys(spoiled, Badge("↑", f"Spoiled by step {number}", "orange"))
-        if self.only_differences.value:
-            shown = [line.differs for line in self._lines]
-        else:
-            revealed = set(list(sources)[-_MOST_REVEALED:])
-            usual = worth_showing(self._lines)
-            shown = [kept or line.index in revealed for kept, line in zip(usual, self._lines, strict=True)]
+    def _shown(self) -> list[bool]:
+        """Little stays above a step that was reached by a button, so that the step is in view with the button."""
+        lines = self._lines
+        shown = [line.differs for line in lines] if self.only_differences.value else worth_showing(lines)
+        if self._anchor is not None and not is_short(lines):
+            for place in [place for place in range(self._anchor) if shown[place]][:-_MOST_ABOVE]:
+                shown[place] = False
         for place in self._opened | ({self._selected} if self._selected is not None else set()):
             shown[place] = True
-        self._blocks = fold(self._lines, shown, 1) if self.only_differences.value else fold(self._lines, shown)
+        return shown
+
+    def _draw_diff(self, focus: int | None) -> None:
+        sources, spoiled = self._ties.sources(self._line), self._ties.spoiled(self._line)
+        number, reached = (self._line.index or 0) + 1, set(spoiled)
+        self._blocks = fold(self._lines, self._shown(), keep_short=not self.only_differences.value)
+
+        def ties(line: Line) -> list[Note]:
+            if line.index in sources and all(user != self._line.index for _, user in line.brought):
+                return [Note(Badge("↓", f"Step {number} depends on this", "blue"), name_values(sources[line.index]))]
+            indirectly = line.index in reached and self._line.index not in line.row["caused_by"]
+            return [Note(Badge("↑", f"Spoiled by step {number}", "orange"))] if indirectly else []
 
         def item(at: int) -> Item:
             if isinstance(block := self._blocks[at], Fold):
-                return Item(draw("widgets", "folded", block.label), f"Unfold {block.label}")
-            line, selected = self._lines[block], block == self._selected
-            tie = ties.get(line.index) if line.index is not None else None
-            html = draw(
-                "diff", "table", draw_line(line, self._paired, tie=Note(tie, "") if tie else None), self._paired
-            )
-            if selected:
+                used = sources.keys() & {line.index for line in block.lines}
+                aside = f"Step {number} depends on {name_steps(used)}" if used else ""
+                return Item(draw("widgets", "folded", block.label, aside), f"Unfold {block.label}")
+            line = self._lines[block]
+            html = draw("diff", "table", draw_line(self.result, line, self._paired, ties=ties(line)), self._paired)
+            if block == self._selected:
                 html += draw_inspection(line, self.result["agent_trajectory"], sources, spoiled)
-            return Item(html, _name(line), selected)
+            elif line.index in sources or line.index in reached:
+                html = draw("widgets", "tied", html, "blue" if line.index in sources else "orange")
+            return Item(html, _name(line), block == self._selected)
 
         self._diff.show(len(self._blocks), item, self._blocks.index(focus) if focus in self._blocks else 0)
 
@@ -161,7 +169,8 @@ class ResultWidget(VBox):  # type: ignore[misc]
             self._opened.update(range(block.start, block.start + len(block.lines)))
             self._draw(focus=block.start)
         else:
-            self._select(block)
+            self._selected = block
+            self._draw()
 
     def _draw_calls(self) -> None:
         """Each call, the first after a turn of the user's being headed by that turn."""
@@ -178,14 +187,14 @@ class ResultWidget(VBox):  # type: ignore[misc]
         def item(at: int) -> Item:
             line, turn = self._lines[place := self._call_places[at]], headings[place]
             heading = turn and (turn.index, step_text(turn.step))
-            html = draw("widgets", "call", line, step_text(line.step), call_checks(line), heading)
+            html = draw("widgets", "call", line, line.brief, call_checks(line), heading)
             return Item(html, f"Show {_name(line).lower()} in the conversation")
 
         focus = sum(place < (self._selected or 0) for place in self._call_places)
         self._calls.show(len(self._call_places), item, focus)
 
     def _open_call(self, at: int) -> None:
-        self._selected = self._call_places[at]
+        self._selected = self._anchor = self._call_places[at]
         self.view.value = "Diff"
 
     def _label(self, first_error: int | None) -> None:
@@ -195,7 +204,7 @@ class ResultWidget(VBox):  # type: ignore[misc]
             self._saved.value = draw("diff", "note", Note(Badge("✗", "Not saved", "red"), str(error)))
         else:
             verdict = "correct" if first_error is None else f"first error at step {first_error + 1}"
-            self._saved.value = draw("diff", "note", Note(Badge("✓", f"Saved: {verdict}", "green"), ""))
+            self._saved.value = draw("diff", "note", Note(Badge("✓", f"Saved: {verdict}", "green")))
 
 
 def _name(line: Line) -> str:

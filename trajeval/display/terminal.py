@@ -10,11 +10,21 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from trajeval.display.cells import Cell, Note, Room, answer_cells, finding_note, line_cells, line_notes
+from trajeval.display.cells import Cell, Room, answer_cells, line_cells
 from trajeval.display.checks import Check, checklists, dimensions
-from trajeval.display.lines import Fold, Line, fold, is_paired, loose_findings, read_lines, worth_showing
+from trajeval.display.lines import (
+    Fold,
+    Line,
+    count_lines,
+    first_error_block,
+    fold,
+    is_paired,
+    read_lines,
+    worth_showing,
+)
 from trajeval.display.marks import Piece
-from trajeval.display.text import score_line, unsaid_reasoning
+from trajeval.display.notes import Note, answer_notes, legend, line_notes, run_notes, step_measures, summary
+from trajeval.display.text import score_line
 from trajeval.display.verdicts import RUN_BADGES, Badge, headline, run_verdict
 from trajeval.display.words import ResultData, counted, one_line, printable, table_cell
 
@@ -22,7 +32,14 @@ _ROOM = Room(500, 200, 0)
 _MOST_BLOCKS = 80
 _GUTTER = 8
 _COLOURS = {"orange": "dark_orange3", "amber": "yellow", "purple": "magenta", "grey": "default"}
-_STYLES = {"wrong": "bold red", "expected": "bold green", "noted": "bold", "name": "bold", "faint": "dim"}
+_STYLES = {
+    "wrong": "bold red",
+    "expected": "bold green",
+    "changed": "underline",
+    "noted": "bold",
+    "name": "bold",
+    "faint": "dim",
+}
 # As in `git diff --word-diff`, so that the marks outlive colour in a log.
 _BRACKETS = {"wrong": "[-{}-]", "expected": "{{+{}+}}"}
 
@@ -41,12 +58,12 @@ def _marked(pieces: list[Piece]) -> Text:
 
 def _side(cell: Cell) -> Text:
     text = Text.assemble(_text(f"{cell.role}: " if cell.role else "", "dim italic"), _marked(cell.body.pieces))
-    if cell.body.more:
-        text.append_text(_text(f"\n  and {cell.body.more}", "dim"))
+    for argument in cell.arguments:
+        text.append("\n  ").append_text(_marked(argument.pieces or [Piece(f"and {argument.more}", "faint")]))
     if cell.flags:
         text.append_text(_text(f" ({', '.join(cell.flags)})", "dim"))
     if cell.output:
-        output = Text.assemble("\n⊘ " if cell.failed else "\n→ ", _marked(cell.output.pieces))
+        output = Text.assemble("\n⊘ failed: " if cell.failed else "\n→ ", _marked(cell.output.pieces))
         output.stylize("dim")
         text.append_text(output)
     return text
@@ -77,7 +94,7 @@ def _columns(gutter: Text, run: Text, expected: Sequence[tuple[str, Text]] | Non
     return grid
 
 
-def _line(line: Line, paired: bool) -> Iterable[RenderableType]:
+def _line(result: ResultData, line: Line, paired: bool) -> Iterable[RenderableType]:
     run, expected = line_cells(line, _ROOM)
     gutter = Text(f"{'' if line.index is None else line.index + 1:>4} ")
     if badge := line.badge:
@@ -88,18 +105,23 @@ def _line(line: Line, paired: bool) -> Iterable[RenderableType]:
     yield _columns(gutter, _side(run) if run else Text("missing from this run", "dim italic"), counterparts or None)
     notes = [_note(note) for note in line_notes(line)]
     notes += [_check(check) for check in dimensions(line.details) if check.needs_attention]
+    if measures := step_measures(result, line):
+        notes.append(_text("  ".join(f"{name} {value:.2f}" for name, value in measures.items()), "dim"))
     if notes:
-        yield Padding(Group(*notes), (0, 0, 1, _GUTTER))
+        yield _beneath(notes)
 
 
-def _steps(lines: list[Line], paired: bool) -> Iterable[RenderableType]:
+def _beneath(notes: list[Text]) -> Padding:
+    return Padding(Group(*notes), (0, 0, 1, _GUTTER))
+
+
+def _steps(result: ResultData, lines: list[Line], paired: bool) -> Iterable[RenderableType]:
     blocks = fold(lines, worth_showing(lines))
-    first = next((at for at, block in enumerate(blocks) if isinstance(block, int) and lines[block].first_error), 0)
-    start = max(min(first - 5, len(blocks) - _MOST_BLOCKS), 0)
+    start = max(min(first_error_block(lines, blocks) - 5, len(blocks) - _MOST_BLOCKS), 0)
     before, after = blocks[:start], blocks[start + _MOST_BLOCKS :]
     yield from _left_out(before)
     for block in blocks[start : start + _MOST_BLOCKS]:
-        yield from [_aside(block.label)] if isinstance(block, Fold) else _line(lines[block], paired)
+        yield from [_aside(block.label)] if isinstance(block, Fold) else _line(result, lines[block], paired)
     yield from _left_out(after)
 
 
@@ -108,8 +130,7 @@ def _aside(text: str) -> Text:
 
 
 def _left_out(blocks: Sequence[int | Fold]) -> list[Text]:
-    count = sum(len(block.lines) if isinstance(block, Fold) else 1 for block in blocks)
-    return [_aside(f"{counted(count, 'step')} not shown")] if count else []
+    return [_aside(f"{counted(count_lines(blocks), 'step')} not shown")] if blocks else []
 
 
 def result_diff(result: ResultData) -> RenderableType:
@@ -120,22 +141,26 @@ def result_diff(result: ResultData) -> RenderableType:
     parts: list[RenderableType] = [
         Text.assemble(verdict, "  ", _text(headline(result), "bold"), "  ", _text(score_line(result), "dim"))
     ]
-    if reasoning := unsaid_reasoning(result):
+    if reasoning := summary(result, lines):
         parts.append(_text(reasoning))
-    parts += [_note(finding_note(finding)) for finding in loose_findings(result)[:_MOST_BLOCKS]]
+    parts += map(_note, run_notes(result))
     if result.get("question"):
         parts.append(Text.assemble(("Question: ", "dim"), _text(one_line(result["question"], 600))))
-    for title, text, checks in checklists(result):
+    for title, text, checks in checklists(result, reasoning):
         parts += [_text(f"\n{title}", "bold"), *([_text(text)] if text else []), *map(_check, checks)]
     if lines:
         heading = [("", Text("Reference", "underline"))] if paired else None
         parts += ["", _columns(Text("Step", "dim"), Text.assemble(("This run", "underline")), heading)]
-    parts += _steps(lines, paired)
+    parts += _steps(result, lines, paired)
     if cells := answer_cells(result):
         given, expected = cells
         label = "" if paired else "expected: "
         beside = [("", Text.assemble((label, "dim"), _side(expected)))] if expected else None
         parts.append(_columns(Text("Answer", "dim"), _side(given), beside))
+        if notes := answer_notes(result):
+            parts.append(_beneath([_note(note) for note in notes]))
+    if signs := legend(lines):
+        parts.append(_text("   ".join(f"{badge.sign} {badge.label}" for badge in signs), "dim"))
     return Group(*parts)
 
 

@@ -1,27 +1,13 @@
 """A result in a few lines of plain text, for `print`."""
 
 from trajeval.display.verdicts import RUN_BADGES, headline, run_verdict
-from trajeval.display.words import ResultData, clip, one_line, printable, step_text
-
-__all__ = ["printable", "reference_steps", "score_line", "summarise_result", "unsaid_reasoning"]
-
-
-def reference_steps(result: ResultData) -> list[object]:
-    return list((result.get("reference") or {}).get("agent_trajectory") or [])
+from trajeval.display.words import ResultData, clip, one_line, printable, reference_steps, step_text
 
 
 def score_line(result: ResultData) -> str:
-    """The evaluator and its score, as in "trajectory 0.67"."""
+    """The evaluator and its score, as in "trajectory score 0.67"."""
     score = result.get("score")
     return " ".join(filter(None, [result.get("evaluator"), None if score is None else f"score {score:.2f}"]))
-
-
-def unsaid_reasoning(result: ResultData) -> str:
-    """The reasoning without the sentences that a diff shows anyway, as findings."""
-    reasoning: str = result.get("reasoning") or ""
-    for finding in result.get("findings") or []:
-        reasoning = reasoning.replace(finding["message"], "")
-    return clip(" ".join(reasoning.split()), 2000)
 
 
 def summarise_result(result: ResultData) -> str:

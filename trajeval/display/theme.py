@@ -65,6 +65,7 @@ _MARKED = "color:inherit;text-decoration:none;font-weight:700;border-radius:3px;
 MARKS = {
     "wrong": ("del", f"{_MARKED};background:{tint('red', 0.3)};border-bottom:2px solid {tint('red')}"),
     "expected": ("ins", f"{_MARKED};background:{tint('green', 0.3)}"),
+    "changed": ("u", f"text-decoration:none;background:{tint('grey', 0.14)};border-bottom:1px dotted {tint('grey')}"),
     "noted": ("b", f"{_MARKED};background:{tint('blue', 0.22)};border-bottom:2px dotted {tint('blue')}"),
     "name": ("b", "font-weight:700"),
     "faint": ("span", STYLES["faint"]),

@@ -1,8 +1,9 @@
 """The words and signs for each verdict, and the one line that sums a result up."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from trajeval.display.words import ResultData, counted, name_steps, spoken
+from trajeval.display.words import ResultData, counted, evaluator_name, name_steps, spoken
 
 RunVerdict: TypeAlias = Literal["failed", "lucky", "undecided", "error", "unscored", "measured", "passed"]
 Tone: TypeAlias = Literal["red", "orange", "amber", "green", "blue", "purple", "grey"]
@@ -63,7 +64,7 @@ def run_verdict(result: ResultData) -> RunVerdict:
     if passed is not None:
         return "passed" if passed else "lucky" if result.get("outcome") else "failed"
     only_a_score = result.get("score") is not None and not result.get("steps")
-    return "measured" if only_a_score or result.get("evaluator") in _MEASURING else "undecided"
+    return "measured" if only_a_score or evaluator_name(result) in _MEASURING else "undecided"
 
 
 def rival_suspects(result: ResultData) -> dict[int, float]:
@@ -88,12 +89,13 @@ def headline(result: ResultData) -> str:
         return _why_passed(result)
     if verdict == "undecided" and (unsure := _steps_judged(result, "unsure")):
         return f"Nothing confirms or contradicts {name_steps(unsure)}"
+    score = "" if result.get("score") is None else f"Scored {result['score']:.2f}, "
     opening = {
         "lucky": "Right outcome by a faulty path",
         "undecided": "Neither a pass nor a failure could be shown",
         "error": "The evaluation did not finish",
         "unscored": "This run could not be scored",
-        "measured": "A measure, with no pass or fail",
+        "measured": f"{score}with no pass or fail" if score else "Figures only, with no pass or fail",
     }[verdict]
     return f"{opening}: {blame}" if blame else opening
 
@@ -132,10 +134,14 @@ def _why_passed(result: ResultData) -> str:
     return "Right outcome, and no fault on the way" if result.get("outcome") else "No fault found"
 
 
-def gist(result: ResultData) -> str:
-    """One sentence on a run, for a list: the finding behind its first error, where there is one."""
+def main_finding(result: ResultData) -> Mapping[str, Any] | None:
+    """The finding behind the first error, or else the first that blocks."""
     blocking = [finding for finding in result.get("findings") or [] if finding["blocking"]]
-    on_first = [finding for finding in blocking if finding["step"] == result.get("first_error")]
-    if blocking:
-        return str((on_first or blocking)[0]["message"])
+    return min(blocking, key=lambda finding: finding["step"] != result.get("first_error"), default=None)
+
+
+def gist(result: ResultData) -> str:
+    """One sentence on a run, for a list."""
+    if finding := main_finding(result):
+        return str(finding["message"])
     return (result.get("status") != "scored" and result.get("reasoning")) or headline(result)

@@ -50,6 +50,10 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else as_json(value)
 
 
+def show_value(value: Any) -> str:
+    return one_line(as_json(int(value) if isinstance(value, float) and value.is_integer() else value), 60)
+
+
 def table_cell(value: Any) -> str:
     if value is None:
         return "–"
@@ -76,6 +80,15 @@ def step_text(step: Any) -> str:
     if step.get("args") is None:
         return f"{step['name']}({step['raw_args']})" if step.get("raw_args") else str(step["name"])
     return f"{step['name']}({', '.join(f'{key}={as_json(value)}' for key, value in step['args'].items())})"
+
+
+def reference_steps(result: ResultData) -> list[Any]:
+    return (result.get("reference") or {}).get("agent_trajectory") or []
+
+
+def evaluator_name(result: ResultData) -> str | None:
+    """The evaluator's own name. In a report, `evaluator` may hold a label that the user chose."""
+    return (result.get("settings") or {}).get("evaluator") or result.get("evaluator")
 
 
 def run_name(result: ResultData, index: int) -> str:
