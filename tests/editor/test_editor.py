@@ -65,9 +65,12 @@ def test_an_answer_is_proposed_only_where_it_is_the_point_of_the_task():
 def test_a_conversation_gives_its_calls_or_else_the_steps_of_its_reply():
     (lookup,) = edit_reference(example_case("cancellation-declined")).steps
     assert (lookup.number, lookup.source.name) == (2, "get_order")
-    talk = [{"role": "user", "content": "2 + 3 + 4?"}, {"role": "assistant", "content": "2 + 3 = 5\n5 + 4 = 9"}]
+    talk = [
+        {"role": "user", "content": "2 + 3 + 4?"},
+        {"role": "assistant", "content": "2 + 3 = 5\n5 + 4 = 9\nThe answer is 9"},
+    ]
     assert edit_reference({"agent_trajectory": talk}).reference == {
-        "agent_trajectory": ["2 + 3 = 5", "5 + 4 = 9"],
+        "agent_trajectory": ["2 + 3 = 5", "5 + 4 = 9", "The answer is 9"],
         "answer": "9",
     }
 

@@ -9,7 +9,7 @@ from typing import Any
 from trajeval.analysis.calls.arguments import frozen
 from trajeval.analysis.calls.catalog import Catalog
 from trajeval.analysis.flow import leaves
-from trajeval.analysis.prose.answers import stated_answer
+from trajeval.analysis.prose.stated import marked_answer
 from trajeval.model import Call, Case, Prose, Step, Turn
 from trajeval.readers.canonical import steps_to_list
 
@@ -92,9 +92,7 @@ def propose_answer(case: Case, catalog: Catalog) -> str | None:
     # A reply of several lines is the working, which the steps already hold.
     if last is None or (case.answer is not None and not ("\n" in case.answer and case.answer.rstrip().endswith(last))):
         return case.answer
-    # A procedure's last step states no answer.
-    stated = stated_answer(last)
-    return None if stated == last else stated
+    return marked_answer(last)
 
 
 def _doubt(call: Call, catalog: Catalog, read: set[Hashable]) -> str | None:

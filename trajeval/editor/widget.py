@@ -142,7 +142,9 @@ class EditorWidget(VBox):  # type: ignore[misc]
             html = draw_run(self._results[at], at, self._before[at] if self._before else None)
             return Item(html, f"Run {at + 1}", at == self._run)
 
-        self._tally.value = draw("overview", "heading", "Against this draft", f"{tally(self._results)}; click one")
+        self._tally.value = draw(
+            "overview", "heading", "Against this draft", f"{tally(self._results)}; click a run for its diff"
+        )
         self.run_list.show(len(self._results), item)
         self.diff.value = "" if self._run is None else render_result(self._results[self._run])
 

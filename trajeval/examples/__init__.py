@@ -20,7 +20,7 @@ TOUR = (
 
 def examples_folder() -> Path:
     """The folder of the example references. Their runs are in its subfolder `runs`."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     # A wheel holds the folder inside the package, and a checkout beside it.
     return package / "references" if (package / "references").is_dir() else package.parent / "references"
 
