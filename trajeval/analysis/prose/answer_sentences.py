@@ -3,23 +3,27 @@
 from collections.abc import Callable, Iterator
 
 from trajeval.analysis.prose.answer_forms import rounding_verdict
-from trajeval.analysis.prose.conflicts import may_be_one_name
-from trajeval.analysis.prose.facts import Term, is_content, may_be_equal, sentences
 from trajeval.analysis.prose.mentions import find_phrase
+from trajeval.analysis.prose.names import may_be_one_name
 from trajeval.analysis.prose.opposites import are_opposite
+from trajeval.analysis.prose.quantities import may_be_equal
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.terms import Term, is_content, sentences
 from trajeval.analysis.prose.units import may_be_confused
-from trajeval.analysis.prose.words import stem, word_set
+from trajeval.analysis.prose.words import word_set
 
 _DOUBTS = frozenset(
-    map(stem, word_set("maybe perhaps possibly might may either whether unsure unclear unable doubt guess ?"))
+    map(meaning, word_set("maybe perhaps possibly might may either whether unsure unclear unable doubt guess ?"))
 )
-_DENIALS = frozenset(map(stem, word_set("wrong incorrect false mistake mistaken unlikely impossible excluded ruled")))
-_HEARSAY = frozenset(map(stem, word_set("but however although though actually instead say claim thought initially")))
+_DENIALS = frozenset(
+    map(meaning, word_set("wrong incorrect false mistake mistaken unlikely impossible excluded ruled"))
+)
+_HEARSAY = frozenset(map(meaning, word_set("but however although though actually instead say claim thought initially")))
 _COPULAS = word_set("is are was were be = :")
 _CIRCUMSTANCES = word_set("in for after over of / at with from on during among across each every all by if since (")
 _BOUNDS = word_set("> < >= <= != than under above below between")
 _CONCLUSIONS = word_set("so therefore thus hence total finally altogether overall")
-_REACHING = frozenset(map(stem, word_set("get find give leave making yields calculate")))
+_REACHING = frozenset(map(meaning, word_set("get find give leave making yields calculate")))
 _MAX_VALUES = 300
 _TITLES = word_set("mr mrs ms dr sir mount mt lake president king queen")
 

@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 from rapidfuzz.distance import Postfix, Prefix
 
 from trajeval.analysis.prose.conflicts import sentence_conflicts, value_conflicts
-from trajeval.analysis.prose.facts import Term, is_content, read_terms, written
-from trajeval.analysis.prose.roles import holding_conflicts
+from trajeval.analysis.prose.facts import read_terms
+from trajeval.analysis.prose.holdings import holding_conflicts, read_holdings
 from trajeval.analysis.prose.sameness import say_the_same
+from trajeval.analysis.prose.terms import Term, is_content, written
 from trajeval.model import Difference
 
 Agreement: TypeAlias = Literal["match", "unsure", "mismatch"]
@@ -20,12 +21,14 @@ _MAX_QUOTED_LENGTH = 80
 _STOP = re.compile(r"\. |\n")
 
 
-def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Difference]]:
+def compare_claims(predicted: str, expected: str, *, as_steps: bool = False) -> tuple[Agreement, list[Difference]]:
     """`match` when facts and content words agree, `mismatch` when a fact conflicts, otherwise `unsure`.
 
     The differences of a `mismatch` are its conflicts, of the kinds `number`, `sign`, `unit`, `date`, `time`,
-    `identifier`, `name`, `negation`, `opposite`, `comparison`, `role`, `order` and `holding`. An `unsure`
-    pair has one, of kind `wording`, with the words that each side has alone.
+    `weekday`, `identifier`, `name`, `negation`, `opposite`, `comparison`, `operator`, `role`, `order` and `holding`. An
+    `unsure` pair has one, of kind `wording`, with the words that each side has alone.
+
+    `as_steps` frees person and tense: "I opened the valve" is the step "Open the valve", but not the same message.
     """
     if predicted.split() == expected.split():
         return "match", []
@@ -34,9 +37,11 @@ def compare_claims(predicted: str, expected: str) -> tuple[Agreement, list[Diffe
     if max(len(predicted), len(expected)) > MAX_CHECKED_LENGTH:
         return "unsure", [Difference("wording", predicted[:_MAX_QUOTED_LENGTH], expected[:_MAX_QUOTED_LENGTH])]
     ours, theirs = read_terms(predicted), read_terms(expected)
-    if say_the_same(ours, theirs):
+    if say_the_same(ours, theirs, as_steps):
         return "match", []
-    conflicts = holding_conflicts(ours, theirs) or value_conflicts(ours, theirs) + sentence_conflicts(ours, theirs)
+    held = read_holdings(ours)
+    conflicts = holding_conflicts(held, read_holdings(theirs)) if len(held) > 1 else []
+    conflicts = conflicts or value_conflicts(ours, theirs) + sentence_conflicts(ours, theirs)
     if conflicts:
         return "mismatch", conflicts
     return "unsure", [Difference("wording", _own_words(ours, theirs), _own_words(theirs, ours))]

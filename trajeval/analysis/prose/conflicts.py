@@ -1,21 +1,21 @@
 """Facts on which two texts contradict each other."""
 
-from collections.abc import Hashable, Iterator, Set
+from collections.abc import Hashable, Iterator
 from itertools import islice, pairwise
 
-from rapidfuzz.distance import Indel
-
-from trajeval.analysis.prose.facts import VALUES, Term, is_content, may_be_equal, sentences, written
-from trajeval.analysis.prose.opposites import are_opposite
-from trajeval.analysis.prose.roles import swapped_roles
-from trajeval.analysis.prose.words import fold_accents, word_set
+from trajeval.analysis.prose.names import name_conflicts
+from trajeval.analysis.prose.quantities import may_be_equal
+from trajeval.analysis.prose.reversals import reversals
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.terms import VALUES, Term, is_content, overlap, sentences, surplus, term_at
+from trajeval.analysis.prose.words import word_set
 from trajeval.model import Difference
 
 # Each sentence or value is set against this many on the other side, so that the cost of a long text stays linear.
 _WINDOW = 20
 # Beyond this many differing words a sentence is another sentence, not the same one with a fact changed.
 _MAX_CHANGES = 24
-_HEDGES = word_set("about around approximately roughly nearly almost ~ ≈ \\approx")
+_HEDGES = frozenset(map(meaning, word_set("about around approximately nearly almost ~ ≈ \\approx")))
 _OPERATORS = word_set("+ - * / ^")
 
 
@@ -24,7 +24,7 @@ def value_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]:
     our_own, their_own = _own_values(ours, theirs)
     if not our_own or not their_own or _reach_one_result(ours, theirs):
         return []
-    alike = _overlap(*({term.key for term in side if term.kind in ("word", "name")} for side in (ours, theirs))) >= 0.5
+    alike = overlap(*({term.key for term in side if term.kind in ("word", "name")} for side in (ours, theirs))) >= 0.5
     free = {other: _neighbours(theirs, other) for other in their_own}
     conflicts = []
     for place in our_own:
@@ -35,7 +35,7 @@ def value_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]:
         best = max(rivals, key=rivals.__getitem__, default=None)
         if best is not None and (alike or rivals[best]):
             del free[best]
-            if not _is_estimate(ours, place, theirs, best):
+            if not _is_restated(ours, place, theirs, best):
                 conflicts.append(Difference(_value_kind(term, theirs[best]), term.text, theirs[best].text))
     return conflicts
 
@@ -44,19 +44,19 @@ def sentence_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]
     """Names, negations, opposites, comparisons and roles that differ between sentences which are otherwise alike."""
     conflicts = []
     for left, right in _paired_sentences(ours, theirs):
-        our_own, their_own = _surplus(left, right), _surplus(right, left)
+        our_own, their_own = surplus(left, right), surplus(right, left)
         if len(our_own) + len(their_own) <= _MAX_CHANGES:
-            conflicts += _name_conflicts(left, right, our_own, their_own)
-            reversals = _reversals(left, right, our_own, their_own)
+            conflicts += name_conflicts(left, right, our_own, their_own)
+            turns = reversals(left, right)
             # Two reversals may cancel: "not open" is "closed", and "x > 3" is "3 < x".
-            conflicts += reversals if len(reversals) % 2 else []
+            conflicts += turns if len(turns) % 2 else []
     return conflicts
 
 
 def _own_values(ours: list[Term], theirs: list[Term]) -> tuple[list[int], list[int]]:
     """For each side, the places of the values that the other does not give, or gives fewer times."""
     our_values, their_values = ([term for term in side if term.kind in VALUES] for side in (ours, theirs))
-    our_own, their_own = _surplus(our_values, their_values), _surplus(their_values, our_values)
+    our_own, their_own = surplus(our_values, their_values), surplus(their_values, our_values)
     if not our_own or not their_own:
         return [], []
     excused = {
@@ -93,20 +93,23 @@ def _neighbours(terms: list[Term], place: int) -> set[tuple[int, Hashable]]:
     return around
 
 
-def _is_estimate(ours: list[Term], place: int, theirs: list[Term], other: int) -> bool:
+def _is_restated(ours: list[Term], place: int, theirs: list[Term], other: int) -> bool:
+    """Whether the word before a number makes up for the difference: "about 200", "more than 2", "to 80%"."""
     a, b = ours[place].number, theirs[other].number
-    hedged = any(term.text.lower() in _HEDGES for term in ours[place - 1 : place] + theirs[other - 1 : other])
-    return bool(hedged and a and b and 0 < abs(a.value - b.value) <= 0.05 * abs(b.value))
+    if not a or not b or a.value == b.value:
+        return False
+    before = {term_at(ours, place - 1).key, term_at(theirs, other - 1).key}
+    if before in ({">", ">="}, {"<", "<="}):
+        return abs(a.value - b.value) == 1
+    if before == {"by", "to"} or (a.percent and b.percent and a.value + b.value == 100 and len(before) == 2):
+        return True
+    return not _HEDGES.isdisjoint(before) and abs(a.value - b.value) <= 0.05 * abs(b.value)
 
 
 def _value_kind(ours: Term, theirs: Term) -> str:
     if ours.number and theirs.number and abs(ours.number.value) == abs(theirs.number.value):
         return "unit" if ours.number.value == theirs.number.value else "sign"
     return ours.kind
-
-
-def _overlap(ours: Set[Hashable], theirs: Set[Hashable]) -> float:
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
 
 
 def _paired_sentences(ours: list[Term], theirs: list[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
@@ -120,7 +123,7 @@ def _paired_sentences(ours: list[Term], theirs: list[Term]) -> Iterator[tuple[li
         for side in (left, right)
     )
     pairs = sorted(
-        (-_overlap(keys, their_keys[j]), abs(i - j), i, j)
+        (-overlap(keys, their_keys[j]), abs(i - j), i, j)
         for i, keys in enumerate(our_keys)
         for j in range(max(i - _WINDOW, 0), min(i + _WINDOW, len(right)))
     )
@@ -130,105 +133,3 @@ def _paired_sentences(ours: list[Term], theirs: list[Term]) -> Iterator[tuple[li
             free_left.remove(i)
             free_right.remove(j)
             yield left[i], right[j]
-
-
-def _surplus(terms: list[Term], others: list[Term]) -> list[Term]:
-    """The terms that the other side has fewer times."""
-    available: dict[Hashable, int] = {}
-    for term in others:
-        available[term.key] = available.get(term.key, 0) + 1
-    own = []
-    for term in terms:
-        if available.get(term.key):
-            available[term.key] -= 1
-        elif term.kind not in ("filler", "pause"):
-            own.append(term)
-    return own
-
-
-def _name_conflicts(
-    left: list[Term], right: list[Term], our_own: list[Term], their_own: list[Term]
-) -> list[Difference]:
-    our_names, their_names = _own_names(left, our_own, right), _own_names(right, their_own, left)
-    if not our_names or not their_names:
-        return []
-    # By their first letters, so that "the director of" is "directed".
-    if _overlap(*({str(term.key)[:6] for term in side if term.kind == "word"} for side in (left, right))) < 0.6:
-        return []
-    return [
-        Difference("name", written(name), written(rival))
-        for name, rival in zip(our_names, their_names, strict=False)
-        if not any(may_be_one_name(name, other) for other in their_names)
-    ]
-
-
-def _own_names(sentence: list[Term], own: list[Term], other: list[Term]) -> list[list[Term]]:
-    """Runs of capitalised words that the other sentence lacks altogether."""
-    absent = {term.key for term in own if term.kind == "name"} - {term.key for term in other}
-    names: list[list[Term]] = [[]]
-    for term in sentence if absent else []:
-        if term.kind == "name" and term.key in absent:
-            names[-1].append(term)
-        elif names[-1]:
-            names.append([])
-    return [name for name in names if name]
-
-
-def may_be_one_name(a: list[Term], b: list[Term]) -> bool:
-    """Initials, a short form, or another spelling of a long name."""
-    short, long = sorted((fold_accents(written(name).lower()) for name in (a, b)), key=len)
-    initials = "".join(word[0] for word in long.split())
-    letters = short.replace(" ", "")
-    if (len(initials) > 1 and letters.startswith(initials)) or (
-        long.startswith(short) and (" " in long or len(short) < 6)
-    ):
-        return True
-    return len(short) > 7 and Indel.normalized_similarity(short, long) >= 0.9
-
-
-def _reversals(left: list[Term], right: list[Term], our_own: list[Term], their_own: list[Term]) -> list[Difference]:
-    """Each change that turns the sentence's meaning round. None if the two may be about different things."""
-    found = []
-    our_rest, their_rest = list(our_own), list(their_own)
-    reversed_words = set()
-    for term in our_own:
-        if term.kind in (*VALUES, "symbol"):
-            continue
-        if rival := next((other for other in their_rest if _reversal_kind(term, other)), None):
-            our_rest.remove(term)
-            their_rest.remove(rival)
-            reversed_words |= {term.key, rival.key}
-            found.append(Difference(_reversal_kind(term, rival) or "", term.text, rival.text))
-    our_negations, their_negations = ([t for t in rest if t.kind == "negation"] for rest in (our_rest, their_rest))
-    if len(our_negations) != len(their_negations):
-        is_ours = len(our_negations) > len(their_negations)
-        sentence, other, negations = (left, right, our_negations) if is_ours else (right, left, their_negations)
-        denied = _denied(sentence, negations[-1])
-        if denied and (denied.key in reversed_words or any(term.key == denied.key for term in other)):
-            pair = f"{negations[-1].text} {denied.text}", denied.text
-            found.append(Difference("negation", *(pair if is_ours else pair[::-1])))
-        else:
-            return []
-    changed = [sum(term.kind == "word" for term in rest) for rest in (our_rest, their_rest)]
-    kept = sum(map(is_content, left)) - sum(map(is_content, our_own))
-    is_alike = kept >= 4 * max(changed) if all(changed) else 2 * kept >= max(changed)
-    return swapped_roles(left, right) + found if is_alike else []
-
-
-def _reversal_kind(ours: Term, theirs: Term) -> str | None:
-    if ours.kind == theirs.kind == "comparison":
-        return "comparison"
-    if ours.kind == theirs.kind == "name" or not isinstance(ours.key, str) or not isinstance(theirs.key, str):
-        return None
-    return "opposite" if are_opposite(ours.key, theirs.key) else None
-
-
-def _denied(sentence: list[Term], negation: Term) -> Term | None:
-    """What a negation bears on: the next content word or comparison, else the one before it."""
-    place = next(place for place, term in enumerate(sentence) if term is negation)
-    after = sentence[place + 1 :]
-    if after and (after[0].key in ("only", "just") or after[0].text == ","):
-        return None
-    return next(
-        (term for term in after + sentence[:place][::-1] if is_content(term) or term.kind == "comparison"), None
-    )

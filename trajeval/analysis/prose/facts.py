@@ -1,52 +1,15 @@
-"""A text as a sequence of terms: the facts that can be checked, and the words between them."""
+"""Reading a text as a sequence of terms: the facts that can be checked, and the words between them."""
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterator
-from typing import Literal, TypeAlias
+from functools import lru_cache
 
-from msgspec import Struct
-
-from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
+from trajeval.analysis.prose.moments import DATE, TIME, read_date, read_time
 from trajeval.analysis.prose.numbers import Number, find_numbers
-from trajeval.analysis.prose.units import Unit, find_unit, may_be_confused
-from trajeval.analysis.prose.words import STOP_WORDS, WORD, stem, word_set
-
-Kind: TypeAlias = Literal[
-    "number",
-    "date",
-    "time",
-    "identifier",
-    "name",
-    "word",
-    "negation",
-    "comparison",
-    "symbol",
-    "link",
-    "filler",
-    "pause",
-]
-VALUES = ("number", "date", "time", "identifier")
-CONTENT = frozenset({"word", "name", *VALUES})
-
-
-class Term(Struct, gc=False):
-    """One fact, word or mark.
-
-    Attributes:
-        kind: A `link` is a small word that bears on meaning ("from", "will", "you"), a `filler` one that does not
-            ("the", "so"), and a `pause` is punctuation.
-        key: The same for two spellings of one thing.
-        readings: What a date or time can mean.
-    """
-
-    kind: Kind
-    key: Hashable
-    text: str
-    number: Number | None = None
-    unit: Unit | None = None
-    readings: tuple[Moment, ...] = ()
-
+from trajeval.analysis.prose.quantities import with_units
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.terms import ARTICLES, END, VALUES, Kind, Term, is_participle, sentences, term_at
+from trajeval.analysis.prose.words import STOP_WORDS, WORD, word_set
 
 _COMPARISONS = {
     phrase: symbol
@@ -61,20 +24,39 @@ _COMPARISONS = {
     for phrase in [symbol, *phrases.split(",")]
 }
 _SYMBOLS = {"×": "*", "·": "*", "\\times": "*", "\\cdot": "*", "÷": "/", "\\div": "/", "−": "-", "**": "^", "→": "->"}
-_SAME_WORDS = {"st": "saint", "mt": "mount", "centre": "center"} | {
-    "hello": "hi",
-    "dear": "hi",
-    "plus": "+",
-    "minus": "-",
-    "times": "*",
-    "per": "/",
-    "ok": "okay",
-}
-_NEGATIONS = word_set("not no never none neither nor nothing nobody nowhere without non 不 没 未 не нет nicht kein")
-_FILLERS = word_set("a an the am is are was were be been do does did so therefore thus hence then please kindly that")
+_OPERATORS = {"plus": "+", "minus": "-", "times": "*", "per": "/"}
+_NEGATIONS = word_set(
+    """not no never none neither nor nothing nobody nowhere without non nicht kein keine keinen keinem keiner nie pas
+    jamais não nunca niet geen inte ikke değil tidak не нет 不 没 未 没有 ない ません 않 नहीं لا"""
+)
+_FILLERS = word_set(
+    """a an the am is are was were be been do does did so therefore thus hence then please kindly that located situated
+    ne 已经 了"""
+)
+_SUBJECT_FORMS = {"has": "have", "me": "i", "us": "we", "him": "he", "them": "they"}
+_WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+_SHORT_WEEKDAYS = word_set("Mon Tue Tues Wed Thu Thur Thurs Fri")
 _SEQUELS = word_set("so therefore thus hence then")
-_OPENERS = word_set("now next there finally")
+_OPENERS = word_set("now next there finally first firstly lastly also")
 _CONTRACTIONS = {"ll": "will", "re": "are", "ve": "have", "m": "am", "d": "would", "ca": "can", "wo": "will"}
+# Phrases that are read as these words.
+_IDIOMS = {
+    "unable to": "can not",
+    "not able to": "can not",
+    "able to": "can",
+    "cannot": "can not",
+    "make sure": "check",
+    "ensure": "check",
+    "in order to": "to",
+    "prior to": "before",
+    "as well as": "and",
+    "work out": "calculate",
+    "switch on": "turn on",
+    "switch off": "turn off",
+    "shut off": "turn off",
+    "click on": "click",
+    "tap on": "click",
+}
 # Notes drop the article before these, so a capital at the start of a sentence does not make them names.
 _COMMON_NOUNS = word_set(
     """account agent amount answer area balance buyer caller client cost customer data delivery distance doctor error
@@ -83,31 +65,39 @@ _COMMON_NOUNS = word_set(
     sum task therapy ticket time total treatment user value work"""
 )
 _AFTER_A_NAME = word_set("is was has had will can does did and said says tells lies lives owns holds gets got gave won")
+# German gives every noun a capital.
+_GERMAN_ARTICLES = word_set("der die das dem ein eine einen einem einer kein keine keinen ihr ihre ihren")
 
 _EXACT = re.compile(
-    rf"""(?P<date>{DATE}) | (?P<time>{TIME})
-    | (?<![\w.+-])(?<!\d,)(?P<identifier>
+    rf"""(?<![A-Za-z])(?=[A-Za-z\d(])(?:(?P<date>{DATE}) | (?P<time>{TIME})
+    | (?<![\w.+-])(?<!\d,)(?:(?P<phone>(?:\(\d{{3}}\)[ ]?|\d{{3}}[-. ])\d{{3}}[-.]\d{{4}}\b)
+    | (?P<continental>[1-9]\d{{0,2}}(?:\.\d{{3}}){{1,4}}(?:,\d++|(?=[ ]?(?:€|(?i:eur))))
+      | \d++,\d\d?(?=[ ]?[€%°]|[ ](?!and\b|or\b)[^\W\d]) | [1-9]\d{{0,2}}(?:[ \xa0]\d00){{1,4}}(?![\w.,/-]?\d))
+    | (?P<identifier>
         (?:https?://|www\.)[^\s<>"]{{0,2000}}[\w/]
       | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
-      | \d++(?:\.\d++){{2,}}+ | \d{{3}}-\d{{3,4}}(?:-\d{{4}})?\b | 0\d++(?![.,]\d) | \d{{16,}}+(?!\.\d)
+      | \d++(?:\.\d++){{2,}}+ | \d{{3}}-\d{{3,4}}\b | 0\d++(?![.,]\d) | \d{{16,}}+(?!\.\d)
       | (?:[A-Z]++|[A-Za-z]{{2,}}+)-\d[A-Za-z\d]*+(?:-[A-Za-z\d]++)*+
       | (?:[A-Za-z]++[\d_]|\d++(?![ex]-?\d)[A-Za-z]++\d)[A-Za-z\d_]*+(?:[-.][A-Za-z\d_]++)*+
-      | [A-Za-z][\w-]++\.[a-z][a-z\d]{{1,3}}\b)""",
+      | [A-Za-z][\w-]++\.[a-z][a-z\d]{{1,3}}\b)))""",
     re.VERBOSE,
 )
-_PHRASES = "|".join(
-    (r"\b" if phrase[0].isalpha() else "") + re.escape(phrase) + (r"(?![a-z])" if phrase[-1].isalpha() else "")
-    for phrase in sorted(_COMPARISONS, key=len, reverse=True)
-)
+_MAY_HOLD_EXACT = re.compile(r"[\d_@]|\.[a-z]|://|[Nn]oon|[Mm]id[dn]").search
+_PHRASES = sorted([*_COMPARISONS, *_IDIOMS], key=len, reverse=True)
 _TOKEN = re.compile(
-    rf"(?P<arrow>->|=>)|(?P<comparison>(?i:{_PHRASES}))|(?P<negated>\b[A-Za-z]{{2,6}}n['’]t\b|\b[Cc]annot\b)"
-    rf"|(?<=\w)['’](?P<clitic>s|ll|re|ve|m|d)\b|(?P<word>°[CF]\b|{WORD})"
-    r"|(?P<markup>\\(?:left|right|text|mathrm|boxed|quad)\b|\\[^A-Za-z]|(?<!\w)\*\*(?=\S)|(?<=\S)\*\*(?!\w)"
-    r"|[\"'`‘’“”{}#_\ufe0f]|(?<=[^\W\d])-(?=[^\W\d]{2}))"
-    r"|(?P<pause>[.,;:!\n—–。，、；：！])|(?P<symbol>\\[A-Za-z]++|\*\*|\S)"
+    rf"""(?=\S|\n)(?:(?P<arrow>->|=>)
+    | \b(?P<phrase>(?i:(?=[{"".join(sorted({phrase[0] for phrase in _PHRASES if phrase[0].isalpha()}))}])
+        (?:{"|".join(re.escape(phrase) for phrase in _PHRASES if phrase[0].isalpha())})))\b
+    | (?P<negated>\b[A-Za-z]{{2,6}}n['’]t\b) | (?P<elided>\bn['’](?=[^\W\d]{{2}}))
+    | (?P<word>(?i:counter|anti|non|re|e|wi)-[A-Za-z]{{2,}}+ | °[CF]\b | 没有|已经|ない|ません | {WORD})
+    | (?P<comparison>(?:{"|".join(re.escape(phrase) for phrase in _PHRASES if not phrase[0].isalpha())})
+        (?:(?<![a-z])|(?![a-z])))
+    | (?<=\w)['’](?P<clitic>s|ll|re|ve|m|d)\b
+    | (?P<markup>\\(?:left|right|text|mathrm|boxed|quad)\b|\\[^A-Za-z]|(?<!\w)\*\*(?=\S)|(?<=\S)\*\*(?!\w)
+        |["'`‘’“”{{}}\#_\ufe0f]|(?<=[^\W\d])-(?=[^\W\d]{{2}}))
+    | (?P<pause>[.,;:!\n—–。，、；：！]) | (?P<symbol>\\[A-Za-z]++|\*\*|\S))""",
+    re.VERBOSE,
 )
-_TITLES = word_set("Mr Mrs Ms Dr St Mt Prof vs")
-_STOPS = frozenset(".;!?\n。；！？")
 
 
 def read_terms(text: str) -> list[Term]:
@@ -115,152 +105,105 @@ def read_terms(text: str) -> list[Term]:
     text = unicodedata.normalize("NFC", text)
     terms: list[Term] = []
     end = 0
-    for match in _EXACT.finditer(text):
-        terms += _plain_terms(text[end : match.start()])
-        written, end = match[0], match.end()
-        if match["identifier"]:
-            terms.append(Term("identifier", written.casefold(), written))
-        else:
-            readings = read_date(written) if match["date"] else read_time(written)
-            terms.append(
-                Term("date" if match["date"] else "time", (match.lastgroup, readings), written, None, None, readings)
-            )
-    terms = _with_units([*terms, *_plain_terms(text[end:])])
+    for match in _EXACT.finditer(text) if _MAY_HOLD_EXACT(text) else ():
+        _add_plain_terms(terms, text[end : match.start()])
+        terms.append(_exact_term(match))
+        end = match.end()
+    _add_plain_terms(terms, text[end:])
+    terms = with_units(terms)
     for sentence in sentences(terms):
         _read_in_context(sentence)
     return terms
 
 
-def sentences(terms: list[Term]) -> list[list[Term]]:
-    """The terms, cut after each full stop, semicolon or line."""
-    found: list[list[Term]] = [[]]
-    for term in terms:
-        is_abbreviation = term.text == "." and bool(found[-1]) and found[-1][-1].text in _TITLES
-        found[-1].append(term)
-        if term.text in _STOPS and not is_abbreviation:
-            found.append([])
-    return [sentence for sentence in found if any(term.kind != "pause" for term in sentence)]
+def _exact_term(match: re.Match[str]) -> Term:
+    text = match[0]
+    if match["identifier"]:
+        return Term("identifier", text.casefold(), text)
+    if match["phone"]:
+        digits = re.sub(r"\D", "", text)
+        return Term("identifier", digits, f"{digits[:3]}-{digits[3:6]}-{digits[6:]}")
+    if match["continental"]:
+        whole, _, decimals = re.sub(r"[^\d,]", "", text).partition(",")
+        value = float(f"{whole}.{decimals}")
+        return Term("number", value, text, Number(value, *match.span(), precision=10.0 ** -len(decimals)))
+    if match["date"]:
+        return Term("date", ("date", read_date(text)), text, readings=read_date(text))
+    return Term("time", ("time", read_time(text)), text, readings=read_time(text))
 
 
-def is_content(term: Term) -> bool:
-    """Whether a term is a value, a name or a content word."""
-    return term.kind in CONTENT
-
-
-def written(terms: list[Term]) -> str:
-    """Terms as a message quotes them."""
-    return " ".join(term.text for term in terms if term.kind != "pause")
-
-
-def may_be_equal(a: Term, b: Term) -> bool:
-    """Whether two values can be one, given that either may be rounded, or leave out its unit or its year."""
-    if a.number and b.number:
-        if a.unit == b.unit:
-            return _rounds_to(a.number, 1, b.number, 1)
-        if a.unit and b.unit and not may_be_confused(a.unit, b.unit):
-            scales = [(a.unit.size, b.unit.size)] if a.unit.dimension == b.unit.dimension else []
-        else:
-            scales = [(1, 1), (0.01 if a.number.percent else 1, 0.01 if b.number.percent else 1)]
-        return any(_rounds_to(a.number, ours, b.number, theirs) for ours, theirs in scales)
-    return a.key == b.key or (a.kind == b.kind and may_coincide(a.readings, b.readings))
-
-
-def _rounds_to(a: Number, a_scale: float, b: Number, b_scale: float) -> bool:
-    error, size = abs(a.value * a_scale - b.value * b_scale), abs(b.value * b_scale)
-    if error <= 1e-15 * size or error > size / 20:
-        return error <= 1e-15 * size
-    # A whole number is taken as exact, unless it was converted: 5 miles is 8 km.
-    converted = not f"{a_scale / b_scale:e}".startswith("1.000000")
-    places = [n.precision * scale * (n.precision < 1 or converted) for n, scale in ((a, a_scale), (b, b_scale))]
-    return (a.precision != b.precision or converted) and error <= max(places) / 2
-
-
-def _plain_terms(text: str) -> Iterator[Term]:
+def _add_plain_terms(terms: list[Term], text: str) -> None:
     end = 0
     for number in find_numbers(text):
-        yield from _words(text, end, number.start)
+        _add_words(terms, text, end, number.start)
         end = number.end
-        yield Term("number", number.value, text[number.start : end], number)
-    yield from _words(text, end, len(text))
+        terms.append(Term("number", number.value, text[number.start : end], number))
+    _add_words(terms, text, end, len(text))
 
 
-def _words(text: str, start: int, end: int) -> Iterator[Term]:
+def _add_words(terms: list[Term], text: str, start: int, end: int) -> None:
     for match in _TOKEN.finditer(text, start, end):
         token, group = match[0], match.lastgroup
         if group == "word":
-            yield _word(token)
+            terms.append(Term(*_word(token)))
         elif group == "pause":
-            yield Term("pause", token, token)
-        elif group == "comparison":
-            yield Term("comparison", _COMPARISONS.get(token.lower(), token), token)
+            terms.append(Term("pause", token, token))
+        elif group == "comparison" or (group == "phrase" and token.lower() in _COMPARISONS):
+            terms.append(Term("comparison", _COMPARISONS[token.lower()], token))
+        elif group == "phrase":
+            terms += [Term(*_word(word)) for word in _IDIOMS.get(token.lower(), token).split()]
         elif group == "negated":
-            yield _word(_CONTRACTIONS.get(token[:-3].lower(), token[:-3]))
-            yield Term("negation", "not", "not")
+            terms += Term(*_word(_CONTRACTIONS.get(token[:-3].lower(), token[:-3]))), Term("negation", "not", "not")
         elif group == "clitic":
-            yield _word(_CONTRACTIONS[token[1:]]) if token[1:] != "s" else Term("filler", "'s", token)
-        elif group != "markup":
-            yield Term("symbol", _SYMBOLS.get(token, token), token)
+            terms.append(Term(*_word(_CONTRACTIONS[token[1:]])) if token[1:] != "s" else Term("filler", "'s", token))
+        elif group not in ("markup", "elided"):
+            terms.append(Term("symbol", _SYMBOLS.get(token, token), token))
 
 
-def _word(text: str) -> Term:
-    lowered = text.casefold()
+@lru_cache(maxsize=65536)
+def _word(text: str) -> tuple[Kind, str, str]:
+    lowered = text.casefold().replace("-", "")
     if lowered in _NEGATIONS:
-        return Term("negation", lowered, text)
+        return "negation", lowered, text
     if lowered in _FILLERS:
-        return Term("filler", lowered, text)
-    if same := _SAME_WORDS.get(lowered):
-        return Term("word" if same.isalpha() else "symbol", same, text)
+        return "filler", lowered, text
+    if lowered in _OPERATORS:
+        return "symbol", _OPERATORS[lowered], text
+    if lowered.removesuffix("s") in _WEEKDAYS or text in _SHORT_WEEKDAYS:
+        return "weekday", f"{lowered[:3]}-day", text
     if lowered in STOP_WORDS:
-        return Term("link", "have" if lowered == "has" else lowered, text)
-    return Term("word", stem(lowered), text)
-
-
-def _with_units(terms: list[Term]) -> list[Term]:
-    """Join each number with the currency sign before it or the unit after it."""
-    joined: list[Term] = []
-    for term in terms:
-        last = joined[-1] if joined else None
-        if term.number:
-            if term.number.percent:
-                _measure(term, find_unit("%"), term.text)
-            elif sign := next((mark for mark in "$€£¥" if mark in term.text), None):
-                _measure(term, find_unit(sign), term.text)
-            elif last and last.text in ("$", "€", "£", "¥", "₹", "USD", "EUR", "GBP"):
-                _measure(term, find_unit(last.text), joined.pop().text + term.text)
-        elif last and last.number and term.text != "$" and (unit := find_unit(term.text)):
-            is_temperature = last.unit == find_unit("°") and unit.dimension in ("celsius", "fahrenheit", "kelvin")
-            if last.unit in (None, unit) or is_temperature:
-                _measure(last, unit, f"{last.text} {term.text}")
-                continue
-        joined.append(term)
-    # What is left of the dollar signs marks formulas.
-    return [term for term in joined if term.text != "$"]
-
-
-def _measure(term: Term, unit: Unit | None, text: str) -> None:
-    if term.number and unit:
-        term.unit, term.text = unit, text
-        term.key = (f"{term.number.value * unit.size:.15g}", unit.dimension)
+        return "link", _SUBJECT_FORMS.get(lowered, lowered), text
+    return "word", meaning(lowered), text
 
 
 def _read_in_context(sentence: list[Term]) -> None:
     """Settle what a word alone does not show: names, variables, and small words with two uses."""
     words = [term.text for term in sentence if term.kind == "word"]
     is_heading = len(words) > 3 and sentence[-1].text != "." and all(word[0].isupper() for word in words)
+    is_heading &= not any(term.text == ":" for term in sentence)
     opening = True
-    for term, after in zip(sentence, [*sentence[1:], Term("pause", ".", ".")], strict=True):
+    for place, (term, after) in enumerate(zip(sentence, [*sentence[1:], END], strict=True)):
+        if not opening and len(term.text) > 1 and term.text.islower():
+            continue
         lowered = term.text.lower()
-        if opening and lowered in _OPENERS and (lowered != "next" or after.kind != "word"):
+        if opening and lowered in _OPENERS and (lowered not in ("next", "first") or _opens_clause(sentence, place)):
             term.kind = "filler"
         elif len(lowered) == 1 and lowered in "adimst" and _is_letter(term, after, opening):
             term.kind = "name" if term.text.isupper() else "word"
         elif term.kind == "word" and term.text[0].isupper() and not is_heading:
-            term.kind = "name" if not opening or _opens_with_name(term.text, after) else "word"
+            is_noun = term_at(sentence, place - 1).text.lower() in _GERMAN_ARTICLES
+            term.kind = "name" if (_opens_with_name(sentence, place) if opening else not is_noun) else "word"
         elif term.kind in ("link", "filler") and not opening and (term.text in ("May", "Will", "US", "IT", "WHO")):
-            term.kind = "name"
+            term.kind, term.key = "name", "usa" if term.text == "US" else lowered
         elif lowered == "a" and after.text in ("few", "little"):
             term.kind = "link"
         opening = term.text == ":" or (opening and (term.kind in ("symbol", "pause") or lowered in _SEQUELS))
+
+
+def _opens_clause(sentence: list[Term], place: int) -> bool:
+    """ "First, rinse it" and "First rinse the pan", but not "First class costs more"."""
+    after = term_at(sentence, place + 1)
+    return after.kind != "word" or term_at(sentence, place + 2).key in ARTICLES
 
 
 def _is_letter(term: Term, after: Term, opening: bool) -> bool:
@@ -272,9 +215,17 @@ def _is_letter(term: Term, after: Term, opening: bool) -> bool:
     return term.text != "I" or after.kind in ("pause", "symbol")
 
 
-def _opens_with_name(word: str, after: Term) -> bool:
+def _opens_with_name(sentence: list[Term], place: int) -> bool:
+    """Whether the capital that opens a sentence is also a name's: a verb follows, and no article goes before."""
+    word, after, third = sentence[place].text, term_at(sentence, place + 1), term_at(sentence, place + 2)
     if word.lower() in _COMMON_NOUNS or word.endswith(("ing", "tion")):
         return False
-    if len(word) == 1 or not word[1:].islower():
+    if len(word) == 1 or not word[1:].islower() or after.text in _AFTER_A_NAME or after.key == "'s":
         return True
-    return after.text in _AFTER_A_NAME or after.key == "'s" or (after.kind == "word" and after.text.endswith("ed"))
+    if after.kind == "word" and after.text[0].isupper():  # "Marie Curie was", but not "Call Ann and".
+        return (third.text in _AFTER_A_NAME and third.key != "and") or is_participle(third)
+    has_object = third.key in ARTICLES or third.text[0].isupper()
+    # "Remove used filters" has no subject.
+    return (is_participle(after) and (has_object or third.kind != "word")) or (
+        after.kind == "word" and after.text.endswith("s") and has_object
+    )

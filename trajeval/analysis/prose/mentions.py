@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from trajeval.analysis.prose.facts import Term, may_be_equal, read_terms
+from trajeval.analysis.prose.facts import read_terms
+from trajeval.analysis.prose.quantities import may_be_equal
+from trajeval.analysis.prose.terms import Term
 from trajeval.analysis.prose.words import fold_accents
 
 

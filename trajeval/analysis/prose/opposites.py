@@ -1,6 +1,7 @@
 """Words that cannot both be true of one thing."""
 
-from trajeval.analysis.prose.words import stem, word_set
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.words import word_set
 
 # Each line is one scale. Words on different sides of a slash exclude each other.
 _SCALES = """
@@ -37,7 +38,7 @@ clockwise / counterclockwise anticlockwise
 on / off
 with / without
 open / close shut
-start begin resume / stop end finish halt
+start resume / stop finish pause
 true correct right valid / false wrong incorrect invalid
 truth / lie
 yes / no
@@ -60,6 +61,8 @@ confirm keep / cancel
 report admit confirm endorse / deny
 keep retain / delete discard remove
 add / subtract remove delete
+install attach insert / remove detach
+rise float / sink
 multiply / divide
 sum / difference / product / quotient
 numerator / denominator
@@ -97,13 +100,21 @@ today / tomorrow / yesterday
 morning / afternoon / evening
 hourly / daily / weekly / monthly / quarterly / yearly annually
 minute / hour / day / week / month / year
-monday / tuesday / wednesday / thursday / friday / saturday / sunday
+oxygen / nitrogen / hydrogen / helium / carbon / sodium / potassium / calcium / chlorine
+electron / proton / neutron
+evaporate boil / condense / melt / freeze
+mitosis / meiosis
+staging / production
+一 / 二 两 / 三 / 四 / 五 / 六 / 七 / 八 / 九 / 十
+开 開 / 关 閉
+上 / 下
+左 / 右
 """
 _SIDES: dict[str, dict[int, int]] = {}
 for _scale, _line in enumerate(_SCALES.strip().splitlines()):
     for _side, _words in enumerate(_line.split("/")):
         for _word in _words.split():
-            _SIDES.setdefault(stem(_word), {})[_scale] = _side
+            _SIDES.setdefault(meaning(_word), {})[_scale] = _side
 
 _NEGATING_PREFIXES = word_set("un in im il ir non dis de anti ab mis a")
 _OPPOSED_PREFIXES = [
@@ -115,7 +126,10 @@ _OPPOSED_PREFIXES = [
 ]
 # The prefix negates nothing in these.
 _NOT_NEGATED = frozenset(
-    map(stem, word_set("inflammable invaluable input inside income inform indeed depart detail denote design devalue"))
+    map(
+        meaning,
+        word_set("inflammable invaluable input inside income inform indeed depart detail denote design devalue"),
+    )
 ) | word_set("disclos discount display discover defin deliver amount around await along until unless inbox insur")
 
 

@@ -1,20 +1,20 @@
-"""Conflicts between texts that name the same things: who holds what, who does what to whom, and in which order."""
+"""Conflicts between texts that name the same things: who does what to whom, and in which order."""
 
 from collections import Counter
 from collections.abc import Hashable
 from itertools import combinations, groupby, pairwise
 
-from trajeval.analysis.prose.facts import VALUES, Term, is_content, may_be_equal, written
 from trajeval.analysis.prose.opposites import are_opposite
-from trajeval.analysis.prose.sameness import ORDER_CUES
-from trajeval.analysis.prose.words import stem, word_set
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.terms import ORDER_CUES, PERSONS, VALUES, Term, is_content, written
+from trajeval.analysis.prose.words import word_set
 from trajeval.model import Difference
 
 _JOINERS = word_set("and or nor & / + * = != - ( ) as well")
 # Relations that hold both ways round.
 _MUTUAL = frozenset(
     map(
-        stem,
+        meaning,
         word_set(
             """with marry married meet swap switch trade exchange equal same similar like versus vs v against border
             adjacent beside near next neighbour neighbor parallel perpendicular known called aka friend sibling"""
@@ -22,60 +22,25 @@ _MUTUAL = frozenset(
     )
 )
 _MAX_ENTITIES = 12
-_HOLDS = word_set(": = -> have had hold own get contain")
-_SEPARATORS = word_set(", ; . and while but")
-
-
-def holding_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]:
-    """Where both texts list who has what ("Ann: red, Bo: blue"), the holders whose things differ."""
-    our_things = _holdings(ours)
-    their_things = _holdings(theirs) if len(our_things) > 1 else {}
-    holders = [holder for holder in our_things if holder in their_things]
-    if len(holders) < 2:
-        return []
-    our_keys, their_keys = (
-        Counter(key for _, things in side.values() for key in {term.key for term in things})
-        for side in (our_things, their_things)
-    )
-    conflicts = []
-    for holder in holders:
-        (name, held), (_, due) = our_things[holder], their_things[holder]
-        wrong, lacking = (
-            [term for term in a if not any(may_be_equal(term, other) for other in b)]
-            for a, b in ((held, due), (due, held))
-        )
-        # A new word may be a synonym; one that the other text gives to somebody else is not.
-        misplaced = any(term.key in their_keys for term in wrong) or any(term.key in our_keys for term in lacking)
-        if wrong and lacking and misplaced:
-            conflicts.append(Difference("holding", f"{name}: {written(held)}", f"{name}: {written(due)}"))
-    return conflicts
-
-
-def _holdings(terms: list[Term]) -> dict[Hashable, tuple[str, list[Term]]]:
-    """Each holder's name and things. Where a holder comes twice, the later state counts."""
-    found: dict[Hashable, tuple[str, list[Term]]] = {}
-    for is_separator, run in groupby(terms, lambda term: term.key in _SEPARATORS or term.text == "\n"):
-        clause = list(run)
-        if is_separator or len(clause) > 40:
-            continue
-        verbs = [place for place, term in enumerate(clause) if term.key in _HOLDS] or [
-            place for place, term in enumerate(clause) if term.key in ("is", "are")
-        ]
-        if not verbs or any(term.kind == "negation" for term in clause):
-            continue
-        start = verbs[-2] + 1 if len(verbs) > 1 else 0
-        holder, things = (
-            [t for t in part if is_content(t)] for part in (clause[start : verbs[-1]], clause[verbs[-1] + 1 :])
-        )
-        if 0 < len(holder) <= 3 and 0 < len(things) <= 8:
-            found[tuple(term.key for term in holder)] = written(holder), things
-    return found
 
 
 def swapped_roles(left: list[Term], right: list[Term]) -> list[Difference]:
     """Two things that have changed places while the words between them stayed, or a sequence in another order."""
     ours, theirs = _phrases(left), _phrases(right)
-    return _transposed(left, right, ours, theirs) or _crossed(ours, theirs)
+    found = _transposed(left, right, ours, theirs) or _crossed(ours, theirs)
+    return found or _transposed(left, right, _with_compounds(ours, theirs), _with_compounds(theirs, ours))
+
+
+def _with_compounds(phrases: list[list[Term]], others: list[list[Term]]) -> list[list[Term]]:
+    """Two words that stand together in both sentences as one phrase, such as "carbon dioxide"."""
+    pairs = {(a[0].key, b[0].key) for a, b in pairwise(others) if a[0].kind == b[0].kind == "word"}
+    joined: list[list[Term]] = []
+    for phrase in phrases:
+        if joined and len(joined[-1]) == 1 and (joined[-1][0].key, phrase[0].key) in pairs:
+            joined[-1] = joined[-1] + phrase
+        else:
+            joined.append(phrase)
+    return joined
 
 
 def _transposed(
@@ -88,7 +53,7 @@ def _transposed(
     if Counter(our_keys[i] for i in our_places) != Counter(their_keys[i] for i in their_places):
         return []
     moved = [(i, j) for i, j in zip(our_places, their_places, strict=True) if our_keys[i] != their_keys[j]]
-    if not moved or not all(is_content(ours[i][0]) for i, _ in moved):
+    if not moved or not all(is_content(ours[i][0]) or ours[i][0].key in PERSONS for i, _ in moved):
         return []
     (our_first, their_first), (our_last, their_last) = moved[0], moved[-1]
     our_span, their_span = ours[our_first : our_last + 1], theirs[their_first : their_last + 1]

@@ -1,84 +1,109 @@
 """Whether two texts say the same thing. It errs towards no: a false yes would pass a wrong email or instruction."""
 
+import re
 from collections.abc import Hashable
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from trajeval.analysis.prose.facts import CONTENT, Term, sentences
-from trajeval.analysis.prose.words import stem, word_set
-
-PREPOSITIONS = word_set("at by during for from in into of on to with after before since until")
-ORDER_CUES = frozenset(
-    map(stem, word_set("order sort sorted sequence rank ranking alphabetical ascending descending respectively then"))
+from trajeval.analysis.prose.phrasing import POSSESSIVES, plainly
+from trajeval.analysis.prose.terms import (
+    CONTENT,
+    COPULAS,
+    PERSONS,
+    PREPOSITIONS,
+    Term,
+    is_participle,
+    sentences,
+    term_at,
 )
+from trajeval.analysis.prose.words import word_set
+
 _CONNECTIVES = word_set("and or but if because while when which who unless")
-_PERSONS = word_set("i you he she we they")
 _TENSES = {"am": "present", "is": "present", "are": "present", "was": "past", "were": "past", "did": "past"}
-_COPULAS = word_set("am is are was were be been")
+# These match the start of a sentence's words, in lower case with a space after each.
+_COURTESY = re.compile(
+    r"(?:(?:many )?thanks|thank you|(?:(?:best|kind|warm) )?regards|best(?: wishes)?|(?:yours )?sincerely|cheers"
+    r"|hi|hello) (?:[,.!] |\n |$)"
+)
+_REQUEST = re.compile(r"(?:please )?(?:could|can|would) you ")
+_NARRATION = re.compile(
+    r"(?:(?:so|then|now|next|first|finally|therefore|thus|hence|,) )*+"
+    r"(?:(?:we|i) (?:\w+ )?(?:find|found|see|know|get|conclude) that "
+    r"|(?:note|recall|notice|this means|it follows) that |let (?:me|us|['’]s) |(?:remember|be sure|check) to "
+    r"|(?:i|we|you) (?:(?:will|should|must|need to|have to|am going to|have|first|then|now|also) )*+)"
+)
+_MAX_OPENING = 12
+# A sentence's opening and closing words can take away or add this many content words.
+_MAX_FREE_WORDS = 6
 
 
-def say_the_same(ours: list[Term], theirs: list[Term]) -> bool:
+def say_the_same(ours: list[Term], theirs: list[Term], as_steps: bool = False) -> bool:
     """Whether all facts and content words agree and stand in the same relation.
 
-    Articles, punctuation, inflection and the spelling of values are free. So are the place of an opening phrase such
-    as "In May", and the order of names joined by "and" or of the terms of a plain sum or product.
+    Articles, punctuation, greetings and the spelling of values are free. So are the voice of a verb, the place of a
+    phrase such as "in May", and the order of a list of nouns or of the terms of a plain sum or product.
     """
-    if {term.key for term in ours if term.kind in CONTENT} != {term.key for term in theirs if term.kind in CONTENT}:
+    our_keys, their_keys = ({term.key for term in side if term.kind in CONTENT} for side in (ours, theirs))
+    if len(our_keys ^ their_keys) > _MAX_FREE_WORDS or _contradict_in_small_words(ours, theirs):
         return False
-    left, right = _essentials(ours), _essentials(theirs)
-    if len(left) != len(right) or not left:
-        return False
+    left, right = ([_bare(sentence, as_steps) for sentence in sentences(side)] for side in (ours, theirs))
+    if _agree(_essentials(left, as_steps), _essentials(right, as_steps), as_steps):
+        return True
+    plain = (_essentials([plainly(sentence) for sentence in side if sentence], as_steps) for side in (left, right))
+    return _agree(next(plain), next(plain), as_steps)
+
+
+def _contradict_in_small_words(ours: list[Term], theirs: list[Term]) -> bool:
+    """ "Is" against "was", or "my order" against "your order". Either agrees with a text that leaves it open."""
     our_tenses, their_tenses = (
-        {_TENSES[t.text.lower()] for t in side if t.text.lower() in _TENSES} for side in (ours, theirs)
+        {_TENSES[term.text.lower()] for term in side if term.text.lower() in _TENSES} for side in (ours, theirs)
     )
-    if our_tenses and their_tenses and our_tenses != their_tenses:
-        return False
-    return _agree(left, right) or _agree_when_moved(left, right) or _agree_when_moved(right, left)
+    our_owners, their_owners = (
+        {(thing.key, owner.key) for owner, thing in pairwise(side) if owner.key in POSSESSIVES}
+        for side in (ours, theirs)
+    )
+    disputed = {thing for thing, _ in our_owners - their_owners} & {thing for thing, _ in their_owners - our_owners}
+    return bool(disputed or (our_tenses and their_tenses and our_tenses != their_tenses))
 
 
-def _essentials(terms: list[Term]) -> list[Term]:
+def _bare(sentence: list[Term], as_steps: bool) -> list[Term]:
+    """A sentence without the words that only open it."""
+    opening = "".join(f"{term.text.lower()} " for term in sentence[:_MAX_OPENING])
+    if request := _REQUEST.match(opening):
+        return [term for term in sentence[request[0].count(" ") :] if term.key != "?"]
+    match = _COURTESY.match(opening) or (as_steps and sentence[-1].key != "?" and _NARRATION.match(opening))
+    return sentence[match[0].count(" ") :] if match else sentence
+
+
+def _essentials(parts: list[list[Term]], as_steps: bool) -> list[Term]:
     kept: list[Term] = []
-    for sentence in sentences(terms):
+    for sentence in parts:
         has_operators = any(term.key in ("+", "-", "*", "/", "^", "and", "or") for term in sentence)
         words = [term for place, term in enumerate(sentence) if _is_essential(sentence, place, has_operators)]
-        if not any(term.key in ORDER_CUES for term in sentence):
-            _sort_names(words)
         _sort_operands(words)
-        kept += words
+        # "And" says no more than a comma, unless an "or" competes with it.
+        free = POSSESSIVES if any(term.key == "or" for term in words) else POSSESSIVES | {"and"}
+        if as_steps:
+            words = [term for i, term in enumerate(words) if not (i and term.key in ("it", "they"))]
+            words = words[term_at(words, 0).key == "we" :]
+        kept += [term for term in words if term.key not in free]
     return kept
 
 
 def _is_essential(sentence: list[Term], place: int, has_operators: bool) -> bool:
-    term, following = sentence[place], sentence[place + 1 : place + 3]
-    if term.kind == "filler" and term.key in _COPULAS:
+    term, after = sentence[place], term_at(sentence, place + 1)
+    if term.kind == "filler" and term.key in COPULAS:
         if place == 0:  # A question.
             return True
         # "Ann was paid" is not "Ann paid", but a note's "order shipped" is "the order was shipped".
-        subject = sentence[max(place - 1 - (term.key == "been"), 0)]
-        has_object = len(following) > 1 and (following[1].unit is not None or following[1].kind == "name")
-        return _is_participle(following) and (subject.kind == "name" or subject.key in _PERSONS or has_object)
+        subject, then = term_at(sentence, place - 1 - (term.key == "been")), term_at(sentence, place + 2)
+        has_object = then.unit is not None or then.kind == "name" or then.key in ("by", "the", "a")
+        return is_participle(after) and (subject.kind == "name" or subject.key in PERSONS or has_object)
     if term.key in ("have", "had"):
-        return not (following and following[0].key == "been") and not _is_participle(following)
+        return after.key != "been" and not is_participle(after)
     if term.kind == "pause":
         # "No, cancel it" is not "No cancel".
-        return place > 0 and sentence[place - 1].kind == "negation" and bool(following)
+        return term_at(sentence, place - 1).kind == "negation" and place + 1 < len(sentence)
     return term.kind != "filler" and term.key != "=" and (has_operators or term.key not in ("(", ")"))
-
-
-def _is_participle(following: list[Term]) -> bool:
-    if not following or following[0].kind != "word":
-        return False
-    word = following[0].text.lower()
-    return word != stem(word) and not word.endswith(("s", "ing", "e"))
-
-
-def _sort_names(words: list[Term]) -> None:
-    """Only at either end of a sentence is "Ann and Bob" sure to be one phrase, not the seam of two clauses."""
-    for start in (0, len(words) - 3):
-        phrase = words[start : start + 3] if start >= 0 else []
-        beside = words[3:4] if start == 0 else words[start - 1 : start]
-        is_pair = [term.kind for term in phrase] == ["name", "link", "name"] and phrase[1].key in ("and", "or")
-        if is_pair and all(term.kind != "name" for term in beside) and phrase[0].text > phrase[2].text:
-            words[start : start + 3] = phrase[::-1]
 
 
 def _sort_operands(words: list[Term]) -> None:
@@ -92,32 +117,52 @@ def _sort_operands(words: list[Term]) -> None:
             words[span] = sorted(words[span], key=lambda term: str(term.key))
 
 
-def _agree(left: list[Term], right: list[Term]) -> bool:
-    return all(map(_is_same, left, right))
+def _agree(left: list[Term], right: list[Term], as_steps: bool) -> bool:
+    """Term for term, where "For order 7 do X" is also "Do X for order 7"."""
+    if len(left) != len(right) or not left:
+        return False
+    orders = [(left, right)]
+    for fronted, other in ((left, right), (right, left)):
+        if fronted[0].key in PREPOSITIONS and not any(term.key in _CONNECTIVES for term in fronted):
+            orders += [(fronted[cut:] + fronted[:cut], other) for cut in range(2, min(len(fronted), 8))]
+    return any(
+        all(
+            _is_same(a, b, as_steps) or _is_same_start(ours, theirs, i)
+            for i, (a, b) in enumerate(zip(ours, theirs, strict=True))
+        )
+        for ours, theirs in orders
+    )
 
 
-def _is_same(a: Term, b: Term) -> bool:
+def _is_same_start(ours: list[Term], theirs: list[Term], place: int) -> bool:
+    """A series starts "at", "with" or "from" a number."""
+    is_start = term_at(ours, place - 1).key == "start" and term_at(ours, place + 1).kind == "number"
+    return is_start and {ours[place].key, theirs[place].key} <= {"at", "with", "from"}
+
+
+def _is_same(a: Term, b: Term, as_steps: bool) -> bool:
     if _key(a) != _key(b):
         return False
     if a.kind == "identifier":
         return a.text == b.text or "@" in a.text
     if a.number and b.number:
         return (a.number.spelling == "ordinal") == (b.number.spelling == "ordinal")
-    if "name" in (a.kind, b.kind):
-        return a.text.casefold() == b.text.casefold()
-    # Tense may differ, but "is charging" is not "is charged", nor "the backups" "the backup".
     ours, theirs = a.text.lower(), b.text.lower()
-    if a.kind != "word" or ours.endswith("ing") != theirs.endswith("ing"):
-        return a.kind != "word"
-    return ours.endswith("s") == theirs.endswith("s") or _is_participle([a]) or _is_participle([b])
+    if a.kind == "weekday":
+        return ours.endswith("days") == theirs.endswith("days")
+    if "name" in (a.kind, b.kind):
+        return ours == theirs or a.text.isupper() or b.text.isupper()
+    if a.kind != "word" or b.kind != "word":
+        return True
+    # "Is charging" is not "is charged", nor "the backups" "the backup".
+    if is_participle(a) != is_participle(b):
+        return as_steps and not ours.endswith("ing") and not theirs.endswith("ing")
+    return ours.endswith("ing") == theirs.endswith("ing") and _is_plural(ours) == _is_plural(theirs)
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith("ss")
 
 
 def _key(term: Term) -> Hashable:
     return "be" if term.kind == "filler" else term.key
-
-
-def _agree_when_moved(fronted: list[Term], other: list[Term]) -> bool:
-    """Whether "For order 7, do X" is the other's "Do X for order 7". With two clauses its scope could change."""
-    if fronted[0].key not in PREPOSITIONS or any(term.key in _CONNECTIVES for term in fronted):
-        return False
-    return any(_agree(fronted[cut:] + fronted[:cut], other) for cut in range(2, min(len(fronted), 8)))
