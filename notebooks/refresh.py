@@ -20,13 +20,13 @@ def execute(notebook: NotebookNode, variables: Mapping[str, str] | None = None) 
     """Run every cell in an empty folder, with this Python, where no key can be found but one in `variables`."""
     keyless = {name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "LANGSMITH_"))}
     environment = keyless | {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false", **(variables or {})}
-    # With no folders to search, no installed kernel can stand in for this interpreter.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook, kernel, timeout=600, startup_timeout=180, store_widget_state=False, record_timing=False
-    )
-    client.coalesce_streams = True
     with TemporaryDirectory() as folder:
+        # With no folders to search, no installed kernel can stand in for this interpreter.
+        kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        if os.name == "posix":
+            kernel.transport, kernel.ip = "ipc", str(Path(folder, "kernel"))
+        client = NotebookClient(notebook, kernel, store_widget_state=False, record_timing=False, coalesce_streams=True)
+        client.timeout = client.startup_timeout = 300
         Path(folder, ".env").touch()  # Ends the search for one in the folders above.
         client.execute(cwd=folder, env=environment, cleanup_kc=True)
     notebook.metadata.language_info = {"name": "python"}
