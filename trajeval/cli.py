@@ -109,16 +109,20 @@ def run(
 
 
 @app.command()
-def demo() -> None:
+def demo(every: Annotated[bool, Option("--all", help="Show every example, not just the tour.")] = False) -> None:
     """Print the diffs of the bundled examples. Needs no key and no network."""
     from trajeval.display.terminal import result_diff
     from trajeval.evaluators.table import load_evaluator
-    from trajeval.examples import example_cases
+    from trajeval.examples import TOUR, example_cases
 
     console, evaluator = _console(), load_evaluator("trajectory")
-    for case in example_cases():
-        console.rule(case["title"], align="left", style="dim")
-        console.print(result_diff(evaluator.invoke(case)), "")
+    cases = {case["id"]: case for case in example_cases()}
+    shown = dict.fromkeys([*TOUR, *cases] if every else TOUR)
+    for name in shown:
+        console.rule(cases[name]["title"], align="left", style="dim")
+        console.print(result_diff(evaluator.invoke(cases[name])), "")
+    more = "" if every else f" For {len(cases) - len(shown)} more: trajeval demo --all"
+    _say(console, f"These are invented examples.{more}")
     _say(console, "Now score your own: trajeval run runs.jsonl --references references/")
 
 

@@ -56,6 +56,8 @@ def _objection(result: Result, min_score: float | None) -> str | None:
         return f"The run failed {run.evaluator}. {result['reasoning']}"
     if run.status != "scored":
         return f"The run could not be scored, which is not a pass. {result['reasoning']}"
+    if run.crashed:
+        return f"The run did not finish: {result['error']}"
     if run.undecided:
         return f"The run is undecided, which is not a pass. {result['reasoning']}"
     if min_score is None:

@@ -1,7 +1,10 @@
 """An evaluator in the shape that `langsmith.evaluate` calls."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from typing import Any
+
+from langsmith import get_tracing_context, tracing_context
 
 from trajeval.evaluators.base import Evaluator
 from trajeval.readers.case import REFERENCE_KEYS
@@ -20,8 +23,11 @@ def as_langsmith(evaluator: Evaluator) -> Callable[..., dict[str, Any]]:
         reference_outputs: Any = None,
         run: Any = None,
     ) -> dict[str, Any]:
+        # With upload_results=False tracing is "local", yet LangChain would still upload the runs of any Runnable.
+        is_local = get_tracing_context()["enabled"] == "local"
         try:
-            result = evaluator.invoke(_case(inputs or {}, outputs, reference_outputs, run))
+            with tracing_context(enabled=False) if is_local else nullcontext():
+                result = evaluator.invoke(_case(inputs or {}, outputs, reference_outputs, run))
         except ValueError as error:
             metadata = {"status": "error", "passed": None}
             return {"key": evaluator.name, "score": None, "comment": str(error), "metadata": metadata}

@@ -2,13 +2,14 @@
 
 import asyncio
 import inspect
+from collections import deque
 from collections.abc import Coroutine, Mapping
 from functools import cache
 from threading import Thread
 from typing import Any
 from uuid import uuid4
 
-from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
+from langchain_core.runnables import Runnable, RunnableConfig
 
 from trajeval.readers.canonical import case_to_dict
 from trajeval.readers.case import read_case
@@ -37,31 +38,47 @@ def ask(agent: Any, question: Any) -> dict[str, Any]:
     """What the agent did, in canonical form."""
     if not isinstance(question, str):
         raise ValueError("The task has no 'question' to give the agent.")
-    output: Any = None
+    # A graph is streamed, which keeps the steps that it took before a crash.
+    states: deque[Any] = deque([None], maxlen=1)
     try:
-        if hasattr(agent, "stream_mode"):
-            # Streaming a graph keeps the steps that it took before a crash.
-            for output in agent.stream(_input_for(agent, question), _fresh_thread(), stream_mode="values"):  # noqa: B007
-                pass
+        if not hasattr(agent, "stream_mode"):
+            states.append(_call(agent, question))
+        elif _is_async_only(agent):
+            _wait_for(_stream(agent, question, states))
         else:
-            output = _call(agent, question)
+            states.extend(agent.stream(_input_for(agent, question), _fresh_thread(), stream_mode="values"))
     except Exception as error:
-        steps = output.get("messages", []) if isinstance(output, Mapping) else []
+        steps = states[0].get("messages", []) if isinstance(states[0], Mapping) else []
         return _canonical({"agent_trajectory": steps, "error": describe_error(error)})
     try:
-        return _canonical(_as_case(output))
+        return _canonical(_as_case(states[0]))
     except ValueError as error:
         raise ValueError(f"The agent's output could not be read: {error}") from None
 
 
 def _call(agent: Any, question: str) -> Any:
-    if isinstance(agent, RunnableLambda) and not hasattr(agent, "func"):
-        output: Any = agent.ainvoke(_input_for(agent, question))
-    elif isinstance(agent, Runnable):
-        output = agent.invoke(_input_for(agent, question), _fresh_thread())
+    if isinstance(agent, Runnable):
+        invoke = agent.ainvoke if _is_async_only(agent) else agent.invoke
+        output = invoke(_input_for(agent, question), _fresh_thread())
     else:
         output = agent(question) if callable(agent) else agent.invoke(question)
     return _wait_for(output) if inspect.iscoroutine(output) else output
+
+
+async def _stream(graph: Any, question: str, states: deque[Any]) -> None:
+    async for state in graph.astream(_input_for(graph, question), _fresh_thread(), stream_mode="values"):
+        states.append(state)
+
+
+def _is_async_only(part: Any) -> bool:
+    """Whether a chain or a graph has a step or a tool that can only be awaited, as MCP tools are."""
+    if not getattr(part, "func", None) and (getattr(part, "afunc", None) or getattr(part, "coroutine", None)):
+        return True
+    inner = [getattr(part, "bound", None)]
+    for name in ("nodes", "steps", "tools", "tools_by_name"):
+        held = getattr(part, name, None)
+        inner += held.values() if isinstance(held, Mapping) else held if isinstance(held, list) else ()
+    return any(_is_async_only(one) for one in inner if one is not None)
 
 
 def _fresh_thread() -> RunnableConfig:

@@ -14,7 +14,7 @@ from trajeval.reports.references import question_key, task_name
 from trajeval.reports.statistics import NO_ESTIMATE, Estimate, estimate
 
 # When one of these gives no verdict the run is undecided, whatever its score.
-_ALWAYS_DECIDING = ("trajectory", "error_propagation")
+_ALWAYS_DECIDING = ("trajectory", "error_propagation", "trajectory_match", "spec", "grounding", "recovery", "recipe")
 _LONGEST_TEXT = 300
 
 
@@ -110,9 +110,10 @@ def task_keys(runs: Sequence[Digest]) -> list[Hashable]:
 
 
 def only_measures(runs: Sequence[Digest]) -> bool:
-    """Whether one evaluator's results are scores without verdicts, as those of `rouge` are."""
-    no_verdicts = all(run.passed is None and not run.undecided for run in runs)
-    return no_verdicts and any(run.status == "scored" for run in runs)
+    """Whether one evaluator gives scores and no passes, as `rouge` does. It may still fail a run, as for a loop."""
+    if any(run.passed or run.undecided for run in runs):
+        return False
+    return any(run.status == "scored" and run.passed is None for run in runs)
 
 
 def spans_classes(runs: Sequence[Digest]) -> bool:
@@ -126,7 +127,7 @@ def has_mean_score(runs: Sequence[Digest]) -> bool:
 
 def mean_of(runs: Sequence[Digest], key: str) -> Estimate:
     """`passed`, `outcome` or `score`, over the scored runs that have one."""
-    if key == "score" and not has_mean_score(runs):
+    if (key == "score" and not has_mean_score(runs)) or (key == "passed" and only_measures(runs)):
         return NO_ESTIMATE
     return estimate([getattr(run, key) if run.status == "scored" else None for run in runs], task_keys(runs))
 

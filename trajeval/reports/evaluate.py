@@ -84,10 +84,12 @@ def _tasks(agent: Any, cases: Any, columns: Mapping[str, str] | None, references
     check_agent(agent)
     if isinstance(cases, list | tuple):
         cases = [{"question": case} if isinstance(case, str) else case for case in cases]
-    records = [] if cases is None else list(iter_records(cases, columns))
-    records = records or [Record(f"reference {number}", task) for number, task in enumerate(references.tasks, 1)]
+    if cases is None:
+        records = [Record(f"reference {number}", task) for number, task in enumerate(references.tasks, 1)]
+    else:
+        records = list(iter_records(cases, columns))
     if not records:
-        raise ValueError("The agent has no questions: give references= or cases that have them.")
+        raise ValueError("The agent has no questions: give it cases, or leave them out to take those of references=.")
     return records
 
 

@@ -1,108 +1,125 @@
-"""Digests that change when an evaluator or an agent does, so that a checkpoint never serves a stale result."""
+"""A digest that changes when an evaluator or an agent does, so that a checkpoint does not serve its old work.
+
+It covers the user's code, prompts, models and settings. It leaves out whatever running them may change, such as
+counters, lists and clients, since a rerun has to find its own work again.
+"""
 
 import dis
 import hashlib
 import re
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+import sysconfig
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from functools import partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 import msgspec
-from langchain_core.runnables import Runnable, RunnableLambda
+from langchain_core.load import Serializable
+from langchain_core.runnables import Runnable
 
 from trajeval.evaluators.base import Evaluator
 from trajeval.evaluators.options import describe
+from trajeval.model.version import __version__
 
-_ADDRESS = re.compile(r"0x[0-9a-f]+")
-_LIBRARIES = ("trajeval", "langchain_core", "builtins", "abc", "typing")
-_DEEPEST = 12
 _CONSTANT = (str, int, float, type(None))
+_BEHAVIOUR = (FunctionType, MethodType, partial, Runnable, Serializable)
+_SETTING = (*_CONSTANT, *_BEHAVIOUR, tuple, frozenset, re.Pattern)
+# Where LangChain and LangGraph keep the parts of the Runnables that have no declared fields.
+_PARTS = ("func", "afunc", "nodes", "bound", "tools_by_name")
+_LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 
 
 def digest_of(value: Any) -> str:
     return hashlib.blake2b(ascii(value).encode(), digest_size=16).hexdigest()
 
 
-def fingerprint_evaluator(evaluator: Evaluator) -> str:
-    """Its settings, and the code of a user's function or subclass, which settings record only by name."""
-    if "_fingerprint" not in vars(evaluator):
-        options = {option.name: getattr(evaluator, option.name) for option in fields(evaluator) if option.init}
-        parts = [evaluator.name, evaluator.settings, _identify(options), _identify_object(evaluator, 0)]
-        # Taken once, like the settings, so that an attribute which counts calls does not make it another evaluator.
-        vars(evaluator)["_fingerprint"] = digest_of(parts)
-    return str(vars(evaluator)["_fingerprint"])
+def fingerprint(value: Any) -> str:
+    survey = _Survey()
+    identity = survey.identify(value)
+    return digest_of([identity, [named for named in survey.constants if named[0] not in survey.assigned]])
 
 
-def fingerprint_agent(agent: Any) -> str:
-    if isinstance(agent, RunnableLambda):
-        agent = getattr(agent, "func", None) or agent.afunc
-    if not isinstance(agent, Runnable):
-        return digest_of(_identify(agent))
-    # A chain's repr shows its prompts and models. A graph's shows nothing, so its nodes stand for it.
-    nodes = {name: getattr(getattr(node, "bound", None), "func", None) for name, node in _nodes(agent).items()}
-    return digest_of([agent.get_name(), _ADDRESS.sub("", repr(agent)), _identify(nodes)])
+class _Survey:
+    """Named constants are set aside, since only at the end is it known which names the code assigns to."""
+
+    def __init__(self) -> None:
+        self.constants: list[tuple[str, Any]] = []
+        self.assigned: set[str] = set()
+        self._seen: dict[int, Any] = {}
+
+    def identify(self, value: Any) -> Any:
+        if isinstance(value, (*_CONSTANT, set, frozenset, type)):
+            return describe(value)
+        if isinstance(value, Mapping):
+            return {str(key): self.identify(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.identify(item) for item in value]
+        if isinstance(value, re.Pattern):
+            return [value.pattern, value.flags]
+        if isinstance(value, CodeType):
+            return [value.co_code, value.co_names, self.identify(value.co_consts)]
+        if id(value) in self._seen:
+            return None
+        self._seen[id(value)] = value
+        return [describe(value), self.identify(self._parts(value))]
+
+    def _parts(self, value: Any) -> Any:
+        if isinstance(value, FunctionType):
+            return [value.__code__, self._bound_to(value)]
+        if isinstance(value, MethodType):
+            return [value.__func__, value.__self__]
+        if isinstance(value, partial):
+            return [value.func, self._settings({**dict(enumerate(value.args)), **value.keywords})]
+        if isinstance(value, msgspec.Struct):
+            return msgspec.structs.asdict(value)
+        if hasattr(type(value), "_identifying_params"):
+            # A model is what LangChain's own cache takes it to be.
+            return value._identifying_params
+        if isinstance(value, Serializable):
+            # A message's id is drawn at random.
+            return {name: getattr(value, name) for name in type(value).model_fields if name != "id"}
+        own = [vars(kind).values() for kind in type(value).__mro__]
+        methods = [one for group in own for one in group if isinstance(one, FunctionType) and _is_users(one)]
+        attributes = self._settings(getattr(value, "__dict__", {})) if methods else []
+        if isinstance(value, Evaluator):
+            options = {option.name: getattr(value, option.name) for option in fields(value) if option.init}
+            # A dataclass of the user's may count its calls in a field.
+            options = {name: item for name, item in options.items() if not (methods and isinstance(item, _CONSTANT))}
+            return [__version__, options, methods, attributes]
+        return [methods, attributes] if methods else [getattr(value, name, None) for name in _PARTS]
+
+    def _bound_to(self, function: FunctionType) -> list[Any]:
+        """Defaults, what a factory closed over, and the global prompts, models and helpers that the code names."""
+        values: dict[Any, Any] = dict(enumerate(function.__defaults__ or ())) | (function.__kwdefaults__ or {})
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            try:
+                values[name] = cell.cell_contents
+            except ValueError:
+                continue
+        is_constructor = function.__name__ in ("__init__", "__post_init__")
+        for step in _instructions(function.__code__) if _is_users(function) else ():
+            nonlocal_store = step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars
+            if nonlocal_store or (step.opname in ("STORE_ATTR", "STORE_GLOBAL") and not is_constructor):
+                self.assigned.add(step.argval)
+            elif step.opname == "LOAD_GLOBAL":
+                found = function.__globals__.get(step.argval)
+                if isinstance(found, (str, *_BEHAVIOUR)):
+                    values[step.argval] = found
+        return self._settings(values)
+
+    def _settings(self, values: Mapping[Any, Any]) -> list[Any]:
+        self.constants += [(name, value) for name, value in values.items() if isinstance(value, _CONSTANT)]
+        return [value for value in values.values() if isinstance(value, _SETTING) and not isinstance(value, _CONSTANT)]
 
 
-def _nodes(agent: Any) -> Mapping[str, Any]:
-    nodes = getattr(agent, "nodes", None)
-    return nodes if isinstance(nodes, Mapping) else {}
+def _is_users(function: FunctionType) -> bool:
+    ours = (function.__module__ or "").partition(".")[0] == "trajeval"
+    return not ours and not function.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
 
 
-def _identify(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, _CONSTANT) or depth > _DEEPEST:
-        return describe(value) if isinstance(value, _CONSTANT) else None
-    depth += 1
-    if isinstance(value, Mapping):
-        return {str(key): _identify(item, depth) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_identify(item, depth) for item in value]
-    if isinstance(value, partial):
-        return _identify([value.func, value.args, value.keywords], depth)
-    if isinstance(value, MethodType):
-        return _identify([value.__func__, describe(value.__self__)], depth)
-    if isinstance(value, FunctionType):
-        return _identify([value.__name__, value.__code__, _bound_values(value)], depth)
-    if isinstance(value, CodeType):
-        return [value.co_code.hex(), value.co_names, _identify(value.co_consts, depth)]
-    if isinstance(value, msgspec.Struct):
-        return _identify(msgspec.structs.asdict(value), depth)
-    if isinstance(value, re.Pattern):
-        return [value.pattern, value.flags]
-    if is_dataclass(value) and not isinstance(value, type):
-        return _identify({field.name: getattr(value, field.name, None) for field in fields(value)}, depth)
-    if callable(value) and not isinstance(value, Runnable | type):
-        return _identify_object(value, depth)
-    return describe(value)
-
-
-def _bound_values(function: FunctionType) -> list[Any]:
-    """Defaults, and what a factory closed over. Whatever the function can change is state, not a setting."""
-    rebound = {step.argval for step in dis.get_instructions(function) if step.opname == "STORE_DEREF"}
-    values = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            values.append(None if name in rebound else cell.cell_contents)
-        except ValueError:
-            continue
-    return [_without_state(value) for value in values if value is not function]
-
-
-def _without_state(value: Any) -> Any:
-    if isinstance(value, FunctionType):
-        return value.__code__
-    if isinstance(value, tuple):
-        return [_without_state(item) for item in value]
-    if isinstance(value, Runnable):
-        return describe(getattr(value, "bound", value))
-    return value if isinstance(value, (*_CONSTANT, frozenset, re.Pattern)) else None
-
-
-def _identify_object(value: Any, depth: int) -> list[Any]:
-    """The methods that the user wrote, and for their own class, its plain attributes."""
-    classes = [kind for kind in type(value).__mro__ if kind.__module__.partition(".")[0] not in _LIBRARIES]
-    methods = [method for kind in classes for method in vars(kind).values() if isinstance(method, FunctionType)]
-    attributes = getattr(value, "__dict__", {}) if classes else {}
-    plain = {name: _without_state(item) for name, item in attributes.items() if name != "settings"}
-    return [describe(value), _identify(methods, depth), _identify(plain, depth)]
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)

@@ -32,10 +32,14 @@ def check_threshold(runs_of: Mapping[str, Sequence[Digest]], threshold: float, m
             yield _rule(f"{label}, {task_class}", [runs[position] for position in positions], threshold, measure)
 
 
+def _counted(run: Digest, measure: str) -> float | None:
+    """A failure stands whatever else broke down. Only a run that finished and was scored can earn anything."""
+    value: float | None = getattr(run, measure)
+    return value if value is False or (run.status == "scored" and not run.crashed) else None
+
+
 def _rule(label: str, runs: Sequence[Digest], threshold: float, measure: str) -> Ruling:
-    # A blocking finding fails a run even where the model then broke down.
-    values = [getattr(run, measure) for run in runs if run.status == "scored" or getattr(run, measure) is False]
-    known = [value for value in values if value is not None]
+    known = [value for run in runs if (value := _counted(run, measure)) is not None]
     missing, total = len(runs) - len(known), fsum(known)
     least, most = total / len(runs), (total + missing) / len(runs)
     stated = f"{label}: the {_NAMES[measure]} is {least:.3f}"

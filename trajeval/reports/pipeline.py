@@ -6,7 +6,6 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import tee
 from typing import Any, TypeVar
 
 from msgspec import to_builtins
@@ -14,7 +13,7 @@ from msgspec import to_builtins
 from trajeval.evaluators.result import Result
 from trajeval.readers.sources import Record
 from trajeval.reports.checkpoint import Checkpoint
-from trajeval.reports.fingerprint import digest_of, fingerprint_agent, fingerprint_evaluator
+from trajeval.reports.fingerprint import digest_of, fingerprint
 from trajeval.reports.references import task_name
 from trajeval.reports.scoring import Run, Scorer, describe_error, unreadable
 from trajeval.reports.storage import PathLike
@@ -22,8 +21,7 @@ from trajeval.reports.workers import Workers
 
 Finished = TypeVar("Finished")
 
-WAITING_CALLS = 8
-_CHECKPOINTED_CHUNK = 16
+_WAITING_CALLS = 8
 _KILLED = "The process that scored this case died, twice. It may have run out of memory."
 
 
@@ -82,7 +80,8 @@ class Pipeline:
                 runs = exits.enter_context(closing(self._run_agent(records, kept)))
             if kept is None and not self.waits:
                 score, lost = partial(_score, self.scorer, finish), partial(_score_lost, self.scorer, finish)
-                yield from Workers(score, lost, self.executor, self.max_concurrency or 1).map(runs)
+                scored = Workers(score, lost, self.executor, self.max_concurrency or 1).map(runs)
+                yield from (finished for _, finished in exits.enter_context(closing(scored)))
                 return
             results = exits.enter_context(closing(self._assess_singly(runs, kept)))
             for of_one_run in zip(*[results] * len(self.scorer.evaluators), strict=True):
@@ -91,32 +90,25 @@ class Pipeline:
     def _assess_singly(self, runs: Iterable[Record | Run], kept: Checkpoint | None) -> Generator[Result, None, None]:
         """Each evaluator's work on a run is a job of its own, so that calls overlap and each is kept at once."""
 
-        def keep(job: _Job | None, result: Result | None) -> None:
-            if kept is not None and job and job.key and result and result["status"] != "error":
+        def recall(job: _Job) -> Result | None:
+            return Result(kept.get(job.key)) if kept and job.key and job.key in kept else None
+
+        def keep(job: _Job, result: Result) -> None:
+            if kept and job.key and result["status"] != "error":
                 kept.put(job.key, result)
 
-        workers = Workers(
-            partial(_assess, self.scorer),
-            partial(_assess_lost, self.scorer),
-            self.executor,
-            self.max_concurrency or (WAITING_CALLS if self.waits else 1),
-            1 if self.waits else _CHECKPOINTED_CHUNK,
-            None if kept is None else keep,
-        )
-        jobs, to_send = tee(self._jobs(runs, keyed=kept is not None))
-        to_do = (None if kept is not None and job.key and job.key in kept else job for job in to_send)
-        with closing(workers.map(to_do)) as results:
-            for result, job in zip(results, jobs, strict=True):
-                if result is None and kept is not None and job.key:
-                    result = Result(kept.get(job.key))
-                assert result is not None
+        assess, lost = partial(_assess, self.scorer), partial(_assess_lost, self.scorer)
+        threads = self.max_concurrency or (_WAITING_CALLS if self.waits else 1)
+        workers = Workers(assess, lost, self.executor, threads, singly=True, recall=recall, keep=keep)
+        with closing(workers.map(self._jobs(runs, keyed=kept is not None))) as results:
+            for job, result in results:
                 # A copy, since another thread may still be writing the result to the checkpoint.
                 yield self.scorer.complete(Result(result), job.run, job.label)
 
     def _jobs(self, runs: Iterable[Record | Run], keyed: bool) -> Iterator[_Job]:
         marks, uses = {}, Counter[str]()
         for label, evaluator in self.scorer.evaluators.items():
-            mark = fingerprint_evaluator(evaluator) if keyed else ""
+            mark = fingerprint(evaluator) if keyed else ""
             uses[mark] += 1
             marks[label] = mark, uses[mark]
         for run in map(self.scorer.read, runs):
@@ -142,8 +134,9 @@ class Pipeline:
 
         # One at a time unless asked: tools that share state would spoil each other's runs.
         threads = self.executor if isinstance(self.executor, ThreadPoolExecutor) else None
-        workers = Workers(attempt, attempt, threads, self.max_concurrency or 1, 1, keep=lambda *_: None)
-        yield from workers.map(self._trials(records, "" if kept is None else fingerprint_agent(self.agent)))
+        workers = Workers(attempt, attempt, threads, self.max_concurrency or 1, singly=True)
+        with closing(workers.map(self._trials(records, fingerprint(self.agent) if kept else ""))) as attempts:
+            yield from (run for _, run in attempts)
 
     def _trials(self, records: Iterable[Record], agent_mark: str) -> Iterator[_Trial | Run]:
         uses = Counter[str]()
@@ -175,9 +168,9 @@ def _score_lost(scorer: Scorer, finish: Callable[[Result], Finished], record: Re
     return _score(scorer, finish, replace(scorer.read(record), problem=_KILLED))
 
 
-def _assess(scorer: Scorer, job: _Job | None) -> Result | None:
-    return job and scorer.assess(job.run, job.label)
+def _assess(scorer: Scorer, job: _Job) -> Result:
+    return scorer.assess(job.run, job.label)
 
 
-def _assess_lost(scorer: Scorer, job: _Job | None) -> Result | None:
-    return job and scorer.assess(replace(job.run, problem=_KILLED), job.label)
+def _assess_lost(scorer: Scorer, job: _Job) -> Result:
+    return scorer.assess(replace(job.run, problem=_KILLED), job.label)

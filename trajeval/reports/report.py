@@ -1,7 +1,6 @@
 """The results of a data set, and every view of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from trajeval.display.figures import Overview
@@ -34,7 +33,7 @@ class Report:
     def __init__(self, results: Iterable[Mapping[str, Any]]) -> None:
         self.results = [result if isinstance(result, Result) else Result(result) for result in results]
 
-    @cached_property
+    @property
     def _digests(self) -> list[Digest]:
         return [digest(result) for result in self.results]
 
@@ -73,16 +72,17 @@ class Report:
         """
         import pandas as pd
 
-        failed = {label: sum(bool(run.fault) for run in runs) for label, runs in by_evaluator(self._digests).items()}
+        digests = self._digests
+        failed = {label: sum(bool(run.fault) for run in runs) for label, runs in by_evaluator(digests).items()}
         rows = [
             vars(cause)
             | {
                 "runs": len(cause.runs),
-                "tasks": len(set(task_keys([self._digests[index] for index in cause.runs]))),
+                "tasks": len(set(task_keys([digests[index] for index in cause.runs]))),
                 "share": len(cause.runs) / failed[cause.evaluator],
                 "results": cause.runs,
             }
-            for cause in rank_causes(self._digests)
+            for cause in rank_causes(digests)
         ]
         return pd.DataFrame(rows, columns=list(_CAUSE_COLUMNS))
 

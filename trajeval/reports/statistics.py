@@ -41,36 +41,26 @@ def wilson_interval(share: float, size: float) -> tuple[float, float]:
 def estimate(values: Sequence[float | None], tasks: Sequence[Hashable] | None = None) -> Estimate:
     """The mean of verdicts or of scores from 0 to 1, leaving out `None`.
 
-    The interval is Wilson's at the effective sample size: the number of runs where trials of a task differ freely,
-    down to the number of tasks where they always agree.
+    The interval is Wilson's over tasks rather than runs, narrowed as far as the tasks' means vary less than
+    single verdicts would. So trials add certainty only where they disagree.
     """
     clusters: defaultdict[Hashable, list[float]] = defaultdict(list)
     for task, value in zip(range(len(values)) if tasks is None else tasks, values, strict=True):
         if value is not None:
             clusters[task].append(value)
-    defined = [value for cluster in clusters.values() for value in cluster]
-    if not defined:
+    totals = [(fsum(cluster), len(cluster)) for cluster in clusters.values()]
+    if not (runs := sum(trials for _, trials in totals)):
         return NO_ESTIMATE
-    centre = fsum(defined) / len(defined)
+    centre = fsum(total for total, _ in totals) / runs
     if not 0 <= centre <= 1:
-        return Estimate(centre, None, None, len(defined))
-    variance = fsum((value - centre) ** 2 for value in defined) / len(defined)
-    size = _effective_size(list(clusters.values()), centre, variance)
+        return Estimate(centre, None, None, runs)
+    # Kish's effective size: tasks with more trials weigh more, which is like having fewer tasks.
+    size = runs * runs / sum(trials * trials for _, trials in totals)
     if widest := centre * (1 - centre):
-        # Scores vary less than verdicts. Two imagined runs of the widest spread keep a few equal scores modest.
-        size *= widest * (size + 2) / (variance * size + 2 * widest)
-    return Estimate(centre, *wilson_interval(centre, size), len(defined))
-
-
-def _effective_size(clusters: list[list[float]], centre: float, variance: float) -> float:
-    """Runs over Kish's design effect, which is the variance between tasks over that between runs."""
-    runs, tasks = sum(map(len, clusters)), len(clusters)
-    fewest = runs * runs / sum(len(cluster) ** 2 for cluster in clusters)
-    if tasks == 1 or variance < 1e-12:
-        return fewest
-    between_tasks = fsum((fsum(cluster) - centre * len(cluster)) ** 2 for cluster in clusters) * tasks / (tasks - 1)
-    between_runs = variance * runs * runs / (runs - 1)
-    return max(fewest, runs / max(1.0, between_tasks / between_runs))
+        variance = fsum((total - centre * trials) ** 2 / trials for total, trials in totals) / runs
+        # Three imagined tasks of the widest spread keep the interval of a few similar tasks modest.
+        size *= widest * (size + 3) / (variance * size + 3 * widest)
+    return Estimate(centre, *wilson_interval(centre, size), runs)
 
 
 def paired_difference(differences: Sequence[float]) -> Estimate:

@@ -67,7 +67,6 @@ def _holds_cases(path: Path) -> bool:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
-    check_replaceable(path)
     path = Path(path).expanduser()
     if path.exists() and not path.is_file():
         with path.open("wb") as stream:
@@ -89,12 +88,14 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def write_report(path: PathLike, lines: Iterable[bytes]) -> None:
+    check_replaceable(path)
     with replacing(path) as file:
         file.write(encode_line({"format": REPORT_FORMAT, "version": REPORT_VERSION, "trajeval": __version__}))
         file.writelines(lines)
 
 
 def write_page(path: PathLike, html: str) -> None:
+    check_replaceable(path)
     with replacing(path) as file:
         file.write(html.encode(errors="replace"))
 

@@ -78,3 +78,6 @@ def _noting(runs: Iterable[list[tuple[bytes, Digest]]], streamed: Streamed, keep
             yield line
     if not streamed.digests:
         raise ValueError("There are no cases to evaluate.")
+    # Raised before the report is complete, so that a run which achieved nothing replaces no earlier one.
+    if all(run.status == "error" for run in streamed.digests):
+        raise ValueError(f"Every case ended in an error. The first: {streamed.reasons['error'][0]}")

@@ -10,7 +10,7 @@ from trajeval.model.choices import unknown
 from trajeval.readers.case import IDENTITY_KEYS
 from trajeval.readers.values import as_text
 from trajeval.reports.columns import RESULT_KEYS, flattened
-from trajeval.reports.storage import PathLike, replacing
+from trajeval.reports.storage import PathLike, check_replaceable, replacing
 
 Level: TypeAlias = Literal["case", "step", "finding"]
 Row: TypeAlias = dict[str, Any]
@@ -78,6 +78,7 @@ def _context(result: Mapping[str, Any], taken: set[str]) -> Row:
 
 
 def write_csv(path: PathLike, columns: list[str], rows: list[Row]) -> None:
+    check_replaceable(path)
     with replacing(path) as file:
         # Excel reads UTF-8 only after a byte-order mark.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))

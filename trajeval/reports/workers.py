@@ -1,78 +1,37 @@
 """Mapping a function over a stream through any executor: in chunks, in order, and past the death of a worker."""
 
+import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from itertools import islice
-from pickle import loads
-from typing import Any, Generic, TypeVar
+from typing import Generic
 
-Item = TypeVar("Item")
-Output = TypeVar("Output")
+from trajeval.reports.parcels import Item, Output, Parcel, UnsendableError, Work, unsendable_behind
 
-LARGEST_CHUNK = 64
-_CHUNKS_AHEAD_PER_WORKER = 4
+_LARGEST_CHUNK = 64
+# For each worker. Single items wait on models and vary more in length, so more of them are queued behind a slow one.
+_CHUNKS_AHEAD, _SINGLES_AHEAD = 4, 32
 _ASSUMED_WORKERS = 32
 
 
-class UnsendableError(ValueError):
-    """The work cannot go to another process."""
+def process_pool(workers: int) -> Executor:
+    """Its processes leave Ctrl-C to this one, which stops them in good order."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
 
 
-class _Work(Generic[Item, Output]):
-    """A function over chunks, pickled once however many chunks it goes with, and only if the executor asks."""
-
-    def __init__(self, function: Callable[[Item], Output]) -> None:
-        self.function = function
-
-    def __call__(self, chunk: "_Chunk[Item]") -> list[Output]:
-        return [self.function(item) for item in chunk.items]
-
-    @cached_property
-    def pickled(self) -> bytes:
-        # Unlike pickle, this takes lambdas, and classes that were defined in a notebook.
-        import cloudpickle
-
-        try:
-            return bytes(cloudpickle.dumps(self.function))
-        except Exception as error:
-            raise UnsendableError(
-                f"An evaluator cannot be sent to another process ({error}). Leave out the executor, or use a "
-                "ThreadPoolExecutor; evaluators that wait on a model run in threads by default."
-            ) from error
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.pickled,)
-
-
-@lru_cache(maxsize=2)
-def _restore(pickled: bytes) -> "_Work[Any, Any]":
-    return _Work(loads(pickled))
-
-
-class _Chunk(Generic[Item]):
-    """Not a list or a dataclass, since Dask would search those for tasks."""
-
-    def __init__(self, items: list[Item]) -> None:
-        self.items = items
-
-
-def _chunks(items: Iterable[Item], largest: int) -> Iterator[_Chunk[Item]]:
+def _chunks(items: Iterable[Item], largest: int) -> Iterator[list[Item]]:
     """Small at first, so that a short input still reaches every worker."""
     stream, sent = iter(items), 0
     while chunk := list(islice(stream, min(largest, 4 + sent // 4))):
         sent += len(chunk)
-        yield _Chunk(chunk)
-
-
-def process_pool(workers: int) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor
-
-    return ProcessPoolExecutor(workers)
+        yield chunk
 
 
 @dataclass
@@ -82,6 +41,8 @@ class Workers(Generic[Item, Output]):
     Attributes:
         lost: Gives the output for an item that kills whichever process takes it.
         threads: How many to start when there is no executor. With one, the function runs in the caller's thread.
+        singly: Whether items are costly, and so go one at a time. `recall` and `keep` need this.
+        recall: Gives an item's output if it is already known.
         keep: Told of each output as soon as it is ready, in any order, from any thread, and maybe more than once.
     """
 
@@ -89,24 +50,30 @@ class Workers(Generic[Item, Output]):
     lost: Callable[[Item], Output]
     executor: Executor | None = None
     threads: int = 1
-    largest_chunk: int = LARGEST_CHUNK
-    keep: Callable[[Item, Output], None] | None = None
+    singly: bool = False
+    recall: Callable[[Item], Output | None] = lambda item: None
+    keep: Callable[[Item, Output], None] = lambda item, output: None
 
-    def map(self, items: Iterable[Item]) -> Generator[Output, None, None]:
+    def map(self, items: Iterable[Item]) -> Generator[tuple[Item, Output], None, None]:
+        """Each item with its output."""
         if self.executor is None and self.threads == 1:
             for item in items:
-                yield from self._kept(_Chunk([item]), [self.function(item)])
+                if (output := self.recall(item)) is None:
+                    self.keep(item, output := self.function(item))
+                yield item, output
             return
         with ExitStack() as self._exits:
-            self._work = _Work(self.function)
+            self._work = Work(self.function)
             self._pool = self.executor or self._exits.enter_context(ThreadPoolExecutor(self.threads))
             self._spare: Executor | None = None
             self._size: int = getattr(self._pool, "_max_workers", _ASSUMED_WORKERS)
-            pending: deque[tuple[_Chunk[Item], Future[list[Output]]]] = deque()
+            self._sent = 0
+            ahead = self._size * (_SINGLES_AHEAD if self.singly else _CHUNKS_AHEAD)
+            pending: deque[tuple[list[Item], Future[list[Output] | None]]] = deque()
             try:
-                for chunk in _chunks(items, self.largest_chunk):
+                for chunk in _chunks(items, 1 if self.singly else _LARGEST_CHUNK):
                     pending.append((chunk, self._submit(chunk)))
-                    while pending and (len(pending) > self._size * _CHUNKS_AHEAD_PER_WORKER or pending[0][1].done()):
+                    while pending and (len(pending) > ahead or pending[0][1].done()):
                         yield from self._collect(*pending[0])
                         pending.popleft()
                 while pending:
@@ -117,29 +84,28 @@ class Workers(Generic[Item, Output]):
                 for chunk, future in [entry for entry in pending if not entry[1].cancel()]:
                     self._keep_if_finished(chunk, future)
 
-    def _submit(self, chunk: _Chunk[Item]) -> Future[list[Output]]:
+    def _submit(self, chunk: list[Item]) -> Future[list[Output] | None]:
+        future: Future[list[Output] | None]
+        if (known := self.recall(chunk[0])) is not None:
+            future = Future()
+            future.set_result([known])
+            return future
+        self._sent += 1
         try:
-            future = self._pool.submit(self._work, chunk)
+            future = self._pool.submit(Parcel(self._work, chunk, self._sent <= self._size * _CHUNKS_AHEAD))
         except BrokenExecutor:
-            self._pool = self._exits.enter_context(process_pool(self._size))
-            future = self._pool.submit(self._work, chunk)
+            self._pool, self._sent = self._exits.enter_context(process_pool(self._size)), 0
+            return self._submit(chunk)
         except Exception as error:
-            raise _unsendable_behind(error) or error from None
-        if self.keep:
-            future.add_done_callback(partial(self._keep_if_finished, chunk))
+            raise unsendable_behind(error) or error from None
+        future.add_done_callback(partial(self._keep_if_finished, chunk))
         return future
 
-    def _keep_if_finished(self, chunk: _Chunk[Item], future: Future[list[Output]]) -> None:
-        if self.keep and not future.cancelled() and future.exception() is None:
-            self._kept(chunk, future.result())
+    def _keep_if_finished(self, chunk: list[Item], future: Future[list[Output] | None]) -> None:
+        if not future.cancelled() and future.exception() is None and (outputs := future.result()):
+            self.keep(chunk[0], outputs[0])
 
-    def _kept(self, chunk: _Chunk[Item], outputs: list[Output]) -> list[Output]:
-        if self.keep:
-            for item, output in zip(chunk.items, outputs, strict=True):
-                self.keep(item, output)
-        return outputs
-
-    def _collect(self, chunk: _Chunk[Item], future: Future[list[Output]]) -> list[Output]:
+    def _collect(self, chunk: list[Item], future: Future[list[Output] | None]) -> Iterable[tuple[Item, Output]]:
         try:
             outputs = future.result()
         except UnsendableError:
@@ -147,24 +113,23 @@ class Workers(Generic[Item, Output]):
         except Exception as error:
             if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":
                 warnings.warn("A worker process died. Its cases are run again in a new one.", stacklevel=1)
-                outputs = [self._run_apart(item) for item in chunk.items]
+                outputs = [self._run_apart(item) for item in chunk]
             else:
                 warnings.warn(f"The executor could not run some cases ({error!r}), so they ran here.", stacklevel=1)
-                outputs = self._work(chunk)
-        return self._kept(chunk, outputs)
+                outputs = [self.function(item) for item in chunk]
+        if outputs is None:
+            # A process that is new to this work took the chunk, so the next few carry the function again.
+            self._sent = 0
+            return self._collect(chunk, self._submit(chunk))
+        self.keep(chunk[0], outputs[0])
+        return zip(chunk, outputs, strict=True)
 
     def _run_apart(self, item: Item) -> Output:
         """In a process of its own, since this item may be what killed the worker."""
-        self._spare = self._spare or self._exits.enter_context(process_pool(1))
+        is_new, self._spare = self._spare is None, self._spare or self._exits.enter_context(process_pool(1))
         try:
-            return self._spare.submit(self._work, _Chunk([item])).result()[0]
+            (output,) = self._spare.submit(Parcel(self._work, [item], is_new)).result() or ()
         except BrokenExecutor:
             self._spare = None
             return self.lost(item)
-
-
-def _unsendable_behind(error: BaseException | None) -> BaseException | None:
-    """Dask pickles as it submits, and wraps the failure in an error of its own."""
-    while error is not None and not isinstance(error, UnsendableError):
-        error = error.__cause__ or error.__context__
-    return error
+        return output

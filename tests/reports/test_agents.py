@@ -1,0 +1,136 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from langchain_core.runnables import RunnableLambda
+from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+
+from tests.path.scripted_agent import builder
+from tests.reports.runs import quietly, refund, task, values
+
+
+def right(question):
+    return refund(5)
+
+
+async def right_later(question):
+    await asyncio.sleep(0)
+    return {"agent_trajectory": refund(5)}
+
+
+@tool
+def issue_refund(amount: int) -> str:
+    """Refund an amount."""
+    return "Done"
+
+
+@tool("issue_refund")
+async def issue_refund_later(amount: int) -> str:
+    """Refund an amount."""
+    return "Done"
+
+
+def refund_once(results):
+    return "Refunded." if results else ("issue_refund", {"amount": 5})
+
+
+def test_the_agent_sees_each_question_once_a_trial_and_nothing_else():
+    asked = []
+
+    def agent(*arguments):
+        asked.append(arguments)
+        return refund(5)
+
+    report = quietly(agent=agent, references=[task("a"), task("b", amount=9, task_class="large")], trials=2)
+    assert asked == [("Refund order a.",)] * 2 + [("Refund order b.",)] * 2
+    assert [(r["id"], r["task_id"], r["trial"], r["passed"]) for r in report.results] == [
+        ("a-0", "a", 0, True),
+        ("a-1", "a", 1, True),
+        ("b-0", "b", 0, False),
+        ("b-1", "b", 1, False),
+    ]
+    assert values(report, "task_class") == [None, None, "large", "large"]
+    assert report.reliability()["pass^2"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "agent",
+    [
+        right,
+        right_later,
+        RunnableLambda(right),
+        RunnableLambda(right_later),
+        RunnableLambda(str.strip) | right_later,
+        builder(refund_once)([issue_refund]),
+        builder(refund_once)([issue_refund_later]),
+    ],
+)
+def test_kinds_of_agent(agent):
+    report = quietly(agent=agent, references=[task(1)])
+    assert (values(report, "passed"), values(report, "error")) == ([True], [None])
+
+
+def test_an_async_agent_runs_inside_a_notebooks_loop():
+    async def cell():
+        return quietly(agent=right_later, references=[task(1)])
+
+    assert values(asyncio.run(cell()), "passed") == [True]
+
+
+def test_a_graph_with_a_memory_starts_each_trial_afresh():
+    agent = builder(refund_once, checkpointer=InMemorySaver())([issue_refund])
+    first, second = values(quietly(agent=agent, references=[task(1)], trials=2), "agent_trajectory")
+    assert first == second
+
+
+@pytest.mark.parametrize("refunder", [issue_refund, issue_refund_later])
+def test_a_crash_fails_the_run_and_keeps_the_steps_before_it(refunder):
+    def policy(results):
+        if results:
+            raise RuntimeError("overloaded")
+        return refund_once(results)
+
+    report = quietly(agent=builder(policy)([refunder]), references=[task(1)])
+    (result,) = report.results
+    assert (result["passed"], result["error"]) == (False, "RuntimeError: overloaded")
+    assert result["agent_trajectory"][-1]["name"] == "issue_refund"
+    assert report.summary()["crashed"].tolist() == [1]
+
+
+def test_a_recorded_run_never_stands_in_for_the_agents():
+    recorded = task(1, answer="Refunded.", reference=refund(5))
+    (result,) = quietly([recorded], agent=lambda question: []).results
+    assert (result["agent_trajectory"], result["answer"], result["passed"]) == ([], None, False)
+
+
+def test_plain_questions_pick_their_references():
+    report = quietly(["Refund order 2."], agent=right, references=[task(1), task(2, amount=9)])
+    assert (values(report, "task_id"), values(report, "passed")) == ([2], [False])
+
+
+def test_an_empty_selection_of_tasks_runs_none():
+    with pytest.raises(ValueError, match="no questions"):
+        quietly([], agent=right, references=[task(1)])
+
+
+@pytest.mark.parametrize(
+    ("agent", "reference", "cause"),
+    [(lambda question: {"result": 5}, task(1), "no steps"), (right, task(1, question=None), "no 'question'")],
+)
+def test_what_cannot_be_asked_or_read_is_an_error(agent, reference, cause):
+    (result,) = quietly(agent=agent, references=[reference]).results
+    assert result["status"] == "error" and cause in result["reasoning"]
+
+
+def test_trials_overlap_when_asked_to():
+    together = Barrier(3, timeout=20)
+
+    def agent(question):
+        together.wait()
+        return refund(5)
+
+    assert values(quietly(agent=agent, references=[task(1)], trials=3, max_concurrency=3), "passed") == [True] * 3
+    with ThreadPoolExecutor(3) as threads:
+        assert values(quietly(agent=agent, references=[task(1)], trials=3, executor=threads), "passed") == [True] * 3
