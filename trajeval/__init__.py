@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trajeval.editor import edit_reference
     from trajeval.evaluators.recipe import draft_recipe
     from trajeval.evaluators.spec import draft_spec
+    from trajeval.faults import evaluate_faults, inject_fault
     from trajeval.readers.sources import read_cases, read_references
     from trajeval.reports.evaluate import evaluate
     from trajeval.reports.report import Report, load_report
@@ -26,6 +27,8 @@ _HOMES = {
     "draft_spec": "evaluators.spec",
     "edit_reference": "editor",
     "evaluate": "reports.evaluate",
+    "evaluate_faults": "faults",
+    "inject_fault": "faults",
     "load_report": "reports.report",
     "read_cases": "readers.sources",
     "read_references": "readers.sources",
@@ -47,6 +50,8 @@ __all__ = [
     "draft_spec",
     "edit_reference",
     "evaluate",
+    "evaluate_faults",
+    "inject_fault",
     "load_evaluator",
     "load_report",
     "read_cases",

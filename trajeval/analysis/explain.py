@@ -18,7 +18,7 @@ def explain(assessment: Assessment) -> str:
     ending = [finding for finding in blocking if finding.kind in _ENDINGS][:_MAX_QUOTED]
     crash = [finding for finding in blocking if finding.kind == "run_error"]
     faults = [finding for finding in blocking if finding.kind not in (*_ENDINGS, "run_error")]
-    own = [finding for finding in faults if finding.step == first][:_MAX_QUOTED] or faults[:1]
+    own = _one_of_each_kind([finding for finding in faults if finding.step == first])[:_MAX_QUOTED] or faults[:1]
     sentences = _messages(crash + own)
 
     heirs: dict[int | None, None] = {}
@@ -31,9 +31,10 @@ def explain(assessment: Assessment) -> str:
     if rivals := [suspect.step for suspect in assessment.suspects[1:] if suspect.probability >= _WORTH_NAMING]:
         sentences.append(f"The first error is possibly in {step_numbers(rivals).replace(' and ', ' or ')} instead.")
     others = [finding for finding in faults if finding.step not in heirs and not any(finding is one for one in own)]
-    sentences += _messages(others[:1])
-    if len(others) > 1:
-        sentences.append("There is 1 more fault." if len(others) == 2 else f"There are {len(others) - 1} more faults.")
+    told = [finding for finding in others if all(finding.step != one.step for one in own)][:1]
+    sentences += _messages(told)
+    if untold := len(others) - len(told):
+        sentences.append("There is 1 more fault." if untold == 1 else f"There are {untold} more faults.")
     sentences += _messages(ending)
     if assessment.outcome and len(blocking) > len(crash):
         sentences.append("The outcome is right all the same, so the run was lucky.")
@@ -51,6 +52,13 @@ def _explain_no_fault(assessment: Assessment) -> str:
         counts = [f"{verdicts.count(verdict)} {label}" for verdict, label in _HARMLESS.items() if verdict in verdicts]
         sentence = f"No step is at fault ({', '.join(counts)})" if counts else "No step is at fault"
     return sentence + (", and the outcome is right." if assessment.outcome else ".")
+
+
+def _one_of_each_kind(findings: list[Finding]) -> list[Finding]:
+    firsts: dict[str, Finding] = {}
+    for finding in findings:
+        firsts.setdefault(finding.kind, finding)
+    return list(firsts.values())
 
 
 def _messages(findings: list[Finding]) -> list[str]:
