@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from trajeval.display.checks import dimensions
 from trajeval.display.lines import Line, answer_findings, is_short, loose_findings
-from trajeval.display.verdicts import CONCERN, FAULT, FIRST_ERROR, SOURCE, STEP_BADGES, Badge, gist, headline
+from trajeval.display.verdicts import CONCERN, FAULT, SOURCE, STEP_BADGES, Badge, first_error_badge, gist, headline
 from trajeval.display.words import ResultData, clip, counted, evaluator_name, is_call, name_steps, show_value
 
 ROUGE_NAMES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
@@ -77,8 +77,7 @@ def line_notes(line: Line) -> list[Note]:
 
 def _lead(line: Line) -> Badge | None:
     if line.first_error:
-        likely = line.probability
-        return FIRST_ERROR._replace(label=f"Most likely first error · {likely:.0%}") if likely else FIRST_ERROR
+        return first_error_badge(line.probability)
     if "dimensions" in line.details:
         return None
     if line.verdict == "propagated" and line.row.get("caused_by"):

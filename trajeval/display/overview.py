@@ -21,10 +21,10 @@ def render_overview(overview: Overview, results: Sequence[ResultData]) -> str:
     return str(draw("parts", "card", content + draw("overview", "hint", _HINT)))
 
 
-def render_contrast(contrast: Contrast, results: Sequence[ResultData]) -> str:
+def render_contrast(contrast: Contrast, results: Sequence[ResultData], baseline: Sequence[ResultData] = ()) -> str:
     """How the rate moved, and the tasks that were broken and fixed."""
-    runs = changed_tasks(contrast, results, ())
-    content = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke them")
+    runs = changed_tasks(contrast, results, baseline)
+    content = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke tasks")
     for kind in ("broken", "fixed"):
         content += _draw_changes(runs, kind)
     return str(draw("parts", "card", content + draw("overview", "hint", _HINT)))

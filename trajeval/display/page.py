@@ -35,7 +35,7 @@ def render_page(overview: Overview, results: Sequence[ResultData]) -> str:
 def render_contrast_page(contrast: Contrast, results: Sequence[ResultData], baseline: Sequence[ResultData]) -> str:
     """The comparison, then each broken or fixed task, opening to the diffs of both sides."""
     runs = changed_tasks(contrast, results, baseline)
-    top = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke them", _MOST_CAUSES)
+    top = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke tasks", _MOST_CAUSES)
     return _page("Comparison with the baseline", top, runs, len(runs.results), True)
 
 

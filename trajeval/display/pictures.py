@@ -8,7 +8,7 @@ from markupsafe import Markup
 from trajeval.analysis.prose.similarity import similarity_matrix
 from trajeval.display.lines import Line
 from trajeval.display.templating import draw
-from trajeval.display.verdicts import FIRST_ERROR, SOURCE
+from trajeval.display.verdicts import SOURCE, first_error_badge
 from trajeval.display.words import show_value, step_text
 
 _WINDOW = 14
@@ -69,7 +69,9 @@ def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
         arrows |= {(row, row_of[user]): False for _, user in line.brought if user in row_of}
         arrows |= {(row_of[cause], row): True for cause in line.row.get("caused_by") or () if cause in row_of}
         faulty = line.blocks or line.verdict in ("mismatch", "propagated")
-        badge = FIRST_ERROR if line.first_error else line.badge if faulty or not line.brought else SOURCE
+        badge = line.badge if faulty or not line.brought else SOURCE
+        if line.first_error:
+            badge = first_error_badge(line.probability)
         nodes.append((line.index, badge or SOURCE, line.brief, _what_happened(line), place == selected))
     return draw("widgets", "spread", nodes, arrows, len(involved) - len(shown))
 

@@ -40,7 +40,9 @@ class ResultWidget(VBox):  # type: ignore[misc]
         self._absolve = button("The run is correct", lambda: self._label(None), "Save that this run has no error")
         self.labels = Text(os.fspath(labels), tooltip="The file that labels are saved to", placeholder="labels.jsonl")
         self._tools = toolbar(self._previous, self._next, self._jump, self.only_differences, self.view)
-        self._labelling = toolbar(HTML("Your verdict"), self._blame, self._absolve, self.labels, self._saved)
+        self._labelling = toolbar(
+            HTML("Your verdict"), self._blame, self._absolve, HTML("saves to"), self.labels, self._saved
+        )
         panes = [self._heading, self._diff, self._answer, self._calls, self._picture]
         super().__init__([style_sheet(), self._header, self._tools, *panes, self._footer, self._labelling])
         styled(self, "widget")

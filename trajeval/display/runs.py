@@ -31,6 +31,7 @@ class RunList:
     badges: Mapping[str, Badge]
     causes: Sequence[Cause]
     name: Callable[[int], str]
+    gist: Callable[[int], str]
     peers: Callable[[int], list[tuple[str, ResultData]]]
     noun: str
 
@@ -74,7 +75,7 @@ class RunList:
     def draw(self, place: int) -> Markup:
         result = self.results[place]
         about = [as_text(result[key]) for name, key in _COLUMNS.items() if name in self.facets and result.get(key)]
-        return draw("overview", "run", self.badges[self.statuses[place]], self.name(place), about, gist(result))
+        return draw("overview", "run", self.badges[self.statuses[place]], self.name(place), about, self.gist(place))
 
 
 def report_runs(results: Sequence[ResultData], causes: Sequence[Cause]) -> RunList:
@@ -82,15 +83,23 @@ def report_runs(results: Sequence[ResultData], causes: Sequence[Cause]) -> RunLi
         own = results[place]
         key = "task_id" if own.get("task_id") is not None else "question"
         task, evaluator = own.get(key), own.get("evaluator")
-        return [
-            (run_name(other, index), other)
-            for index, other in enumerate(results)
-            if other.get(key) == task and task is not None and other.get("evaluator") == evaluator
+        same = [
+            at for at, other in enumerate(results) if other.get(key) == task and other.get("evaluator") == evaluator
         ]
+        return [] if task is None else [(run_name(results[at], at), results[at]) for at in same]
 
     statuses = [run_verdict(result) for result in results]
     badges: dict[str, Badge] = {str(verdict): badge for verdict, badge in RUN_BADGES.items()}
-    return RunList(results, statuses, badges, causes, lambda place: run_name(results[place], place), trials, "run")
+    return RunList(
+        results,
+        statuses,
+        badges,
+        causes,
+        lambda place: run_name(results[place], place),
+        lambda place: gist(results[place]),
+        trials,
+        "run",
+    )
 
 
 def changed_tasks(contrast: Contrast, results: Sequence[ResultData], baseline: Sequence[ResultData]) -> RunList:
@@ -110,6 +119,16 @@ def changed_tasks(contrast: Contrast, results: Sequence[ResultData], baseline: S
         sides = ("Baseline", baseline, changes[place].before), ("Now", results, changes[place].after)
         return [(f"{side}: {run_name(own[run], run)}", own[run]) for side, own, runs in sides for run in runs]
 
+    def name(place: int) -> str:
+        task = str(changes[place].task)
+        return f"Task {task}" if task.isdigit() else task
+
+    def story(place: int) -> str:
+        """For a fixed task, what used to go wrong."""
+        before = [baseline[run] for run in changes[place].before] if baseline and changes[place].kind == "fixed" else []
+        failure = next((result for result in before if result.get("passed") is False), None)
+        return gist(results[shown[place]]) if failure is None else f"Was: {gist(failure)}"
+
     statuses = [change.kind for change in changes]
     chosen = [results[run] for run in shown]
-    return RunList(chosen, statuses, _CHANGE_BADGES, causes, lambda place: str(changes[place].task), both_sides, "task")
+    return RunList(chosen, statuses, _CHANGE_BADGES, causes, name, story, both_sides, "task")

@@ -30,6 +30,7 @@ def _environment() -> Environment:
         solid=theme.SOLID,
         marks=theme.MARKS,
         run_badges=verdicts.RUN_BADGES,
+        first_error=verdicts.FIRST_ERROR,
         counted=words.counted,
     )
     environment.filters.update(cell=words.table_cell, one_line=words.one_line, spoken=words.spoken)

@@ -52,6 +52,10 @@ _CHECK_BADGES = {
 }
 
 
+def first_error_badge(probability: float | None) -> Badge:
+    return FIRST_ERROR._replace(label=f"Most likely first error · {probability:.0%}") if probability else FIRST_ERROR
+
+
 def check_badge(verdict: str) -> Badge:
     """The badge for a rule, a dimension of a call or a judge's criterion."""
     return _CHECK_BADGES.get(verdict, RUN_BADGES["unscored"])._replace(label=spoken(verdict).capitalize())

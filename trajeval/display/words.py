@@ -42,6 +42,11 @@ def name_steps(indices: Iterable[int]) -> str:
     return f"step {numbers[0]}" if len(numbers) == 1 else f"steps {', '.join(numbers[:-1])} and {numbers[-1]}"
 
 
+def step_indices(value: Any) -> list[int]:
+    """The indices in a `steps` entry of evidence or details, where a user's own evaluator may put anything."""
+    return [step for step in value if type(step) is int] if isinstance(value, list) else []
+
+
 def as_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent, default=str)
 
