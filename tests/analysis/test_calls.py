@@ -303,3 +303,36 @@ def test_a_repeated_write_is_not_blamed_on_a_slip_that_was_put_right():
     good = call("create_task", board="Front end")
     slip = call("create_task", output="Error: choose from 'Front end', 'Design'", board="Front-end")
     assert judge([slip, good, good], [good])["first_error"] == 2
+
+
+@pytest.mark.parametrize(
+    ("sql", "passes"),
+    [("SELECT 1 FROM updates", True), ("drop table users", False), ("select 1; UPDATE users SET a = 1", False)],
+)
+def test_an_extra_query_passes_only_if_its_statement_reads(sql, passes):
+    assert judge([call("sql_db_query", query=sql)], [])["passed"] is passes
+
+
+def test_a_few_words_are_prose_in_a_search_but_not_in_the_name_of_a_thing():
+    assert judge([call("get_weather", city="san jose")], [call("get_weather", city="san diego")])["passed"] is False
+    assert judge([call("search", q="Peru capital")], [call("search", q="capital city of Peru")])["passed"]
+
+
+def test_a_recorded_run_with_failures_scores_one_against_itself_but_a_loop_does_not():
+    refused, done = call("pay", error="Timeout", amount=5), call("pay", amount=5)
+    run = [refused, {"name": "pay", "args": "{amount"}, done]
+    assert judge(run, run)["score"] == 1
+    assert verdicts(judge([refused, refused, done], [refused, done])) == ["match", "failed", "match"]
+
+
+def test_a_reference_step_with_mistyped_arguments_is_not_dropped():
+    result = judge([], [{"name": "pay", "args": "{amount: 5"}])
+    assert result["passed"] is False
+    assert "unparsed arguments" in result["reasoning"]
+
+
+def test_every_real_run_scores_one_against_itself(labelled):
+    for case in labelled("calls/tau_airline")[::5] + labelled("calls/workbench")[::25]:
+        if any(message.get("tool_calls") for message in case["agent_trajectory"]):
+            result = judge(case["agent_trajectory"], case["agent_trajectory"])
+            assert (result["score"], result["passed"]) == (1, True), case["id"]

@@ -25,6 +25,7 @@ class CallAlignment:
     Attributes:
         failures: Why each failed call failed.
         pairs: The successful calls that have a counterpart.
+        failed_alike: Each failed call that also fails in a recorded reference run, and that reference step.
         missing: Each required step that has none, and the step that went on without it.
         early: Each call that ran too early, and the later call that should have preceded it.
         rows: One for each call.
@@ -45,13 +46,24 @@ class CallAlignment:
         self.failures = {
             index: failure for index, call in self.calls.items() if (failure := catalog.failure(call)) is not None
         }
+        self._failed_targets = {
+            target: step
+            for target, step in expected.items()
+            if type(step) is Call and catalog.failure(step) is not None
+        }
         self.pairs = self._pair(ordered=order == "strict")
+        self.failed_alike = self._pair_failures() if self._failed_targets else {}
         for index, is_right in settled.items():
             if index in self.pairs and self.pairs[index][1].verdict == "unsure":
                 self.pairs[index] = (self.pairs[index][0], self.pairs[index][1].settled(is_right))
         self.served_by = {target: index for index, (target, _) in self.pairs.items()}
         unserved = successors(expected, self.served_by) if len(self.served_by) < len(expected) else {}
-        self.missing = {target: index for target, index in unserved.items() if not self.is_optional(target)}
+        excused = set(self.failed_alike.values())
+        self.missing = {
+            target: index
+            for target, index in unserved.items()
+            if target not in excused and not self.is_optional(target)
+        }
         self.early = {} if order == "any" else self._early(strict=order == "strict")
         self.rows = {index: self._row(index) for index in self.calls}
         if self.failures or any(row.differences for row in self.rows.values()):
@@ -63,8 +75,9 @@ class CallAlignment:
 
     def is_optional(self, target: int) -> bool:
         """A call that failed in a recorded reference run changed nothing, so it is not asked for."""
-        step = self.expected[target]
-        return step.optional or (type(step) is Call and self.catalog.failure(step) is not None)
+        failed = self._failed_targets.get(target)
+        # Unparsed arguments with no recorded result are a typing slip, which must not quietly drop the step.
+        return self.expected[target].optional or (failed is not None and (failed.output, failed.error) != (None, None))
 
     def role_of_target(self, target: int) -> CallRole:
         step = self.expected[target]
@@ -82,7 +95,7 @@ class CallAlignment:
         wanted = {
             target: step
             for target, step in self.expected.items()
-            if type(step) is Call and self.catalog.failure(step) is None
+            if type(step) is Call and target not in self._failed_targets
         }
         targets = list(wanted)
         local = pair_calls(
@@ -96,6 +109,12 @@ class CallAlignment:
             local = pair_described([self.calls[index] for index in spare], list(texts.values()), self.catalog)
             pairs |= {spare[index]: (targets[target], fit) for index, (target, fit) in local.items()}
         return pairs
+
+    def _pair_failures(self) -> dict[int, int]:
+        indices, targets = list(self.failures), list(self._failed_targets)
+        calls = [self.calls[index] for index in indices]
+        local = pair_calls(calls, list(self._failed_targets.values()), self.rules, self.catalog, ordered=False)
+        return {indices[index]: targets[target] for index, (target, fit) in local.items() if fit.verdict == "match"}
 
     def _early(self, strict: bool) -> dict[int, int]:
         if len(self.pairs) < 2:
@@ -122,6 +141,8 @@ class CallAlignment:
             return Row(index, [target], verdict, fit.closeness, [], list(fit.differences))
         if index not in self.failures:
             return Row(index, [], "extra")
+        if index in self.failed_alike:
+            return Row(index, [self.failed_alike[index]], "match", 1.0)
         if tried := self._tried(index):
             target, fit = tried
             # A wrong try that was put right is only a failed call.

@@ -25,6 +25,11 @@ SCRATCH_TOOLS = frozenset({"think", "calculate"})
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
+_SQL_WRITE = re.compile(
+    r"""(?:^|;)\s{0,200}+(?:insert\s++into|delete\s++from|update\s++\S{1,200}+\s++set|merge\s++into
+    |(?:drop|create|alter|truncate)\s++(?:table|index|database|schema|view))\s""",
+    re.I | re.X,
+)
 _ERROR_START = re.compile(
     r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3}\b|$)
     |error\s(?:-|while\s|occurred|(?:in|when|\w+ing)\b[^.:\n]{0,80}:)|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
@@ -70,6 +75,13 @@ def _guess_role(name: str) -> CallRole:
 def _verbs(words: tuple[str, ...]) -> list[str]:
     """The first word, and each one after a conjunction."""
     return [word for index, word in enumerate(words) if index == 0 or words[index - 1] in ("and", "or", "then")]
+
+
+def _writes_by_sql(call: Call) -> bool:
+    """A tool called `query` runs whatever statement it is given."""
+    return "query" in name_words(call.name) and any(
+        isinstance(value, str) and _SQL_WRITE.search(value) for value in (call.args or {}).values()
+    )
 
 
 def _reports_failure(output: dict[str, Any]) -> bool:
@@ -132,6 +144,8 @@ class Catalog:
 
     def role(self, call: Call) -> CallRole:
         guess, stated = _guess_role(call.name), self.stated_read_only(call)
+        if stated is None and guess == "read" and _writes_by_sql(call):
+            return "write"
         if stated is None or guess == "handoff" or (stated and guess == "scratch"):
             return guess
         return "read" if stated else "write"

@@ -14,6 +14,11 @@ _LITERAL_TOOLS = frozenset(
     "bash cli cmd code command cypher eval exec execute file glob graphql grep interpreter powershell python regex "
     "repl script sh shell sql ssh terminal".split()
 )
+# A few words are a search only under such a name. Under `city` or `product` they are the name of one thing.
+_SEARCH_ARGUMENTS = frozenset(
+    "description input keyword keywords phrase prompt q queries query question search string subject term terms text "
+    "topic".split()
+)
 _CODE = re.compile(
     r"""[{}|`]|\\(?!n)|&&|==|!=|->|=>|\$\(|\w\(|\w\[|\w=|\s=\s|;\s*+$|(?:^|\s)--?[a-zA-Z]|</|\s\*(?:\s|$)
     |(?:^|\s)[.~]{0,2}/\w|\b[a-z_]{2,20}:[a-z"*]|\s(?:AND|OR|NOT)\s
@@ -42,6 +47,6 @@ def is_prose(tool: str, argument: str, predicted: str, expected: str, *, reading
     if _UNSPACED_SCRIPT.search(expected):
         return True
     words = max(len(predicted.split(maxsplit=3)), len(expected.split(maxsplit=3)))
-    if reading:
+    if reading and not _SEARCH_ARGUMENTS.isdisjoint(name_words(argument)):
         return words >= 2
     return words >= 3 and bool(_SENTENCE.search(expected) or _SENTENCE.search(predicted))

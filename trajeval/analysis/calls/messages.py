@@ -29,7 +29,7 @@ def show_step(step: Step) -> str:
     if not isinstance(step, Call):
         return show(step.text)
     if step.args is None:
-        return step.name
+        return step.name if step.raw_args is None else f"{step.name} with the unparsed arguments {show(step.raw_args)}"
     arguments = ", ".join(f"{key}={show(value, 40)}" for key, value in step.args.items())
     return f"{step.name}({arguments if len(arguments) <= 2 * _MAX_VALUE else arguments[:_MAX_VALUE] + '…'})"
 
