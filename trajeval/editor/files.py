@@ -3,10 +3,8 @@
 import hashlib
 import math
 import re
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
@@ -16,6 +14,7 @@ from trajeval.readers.sources import read_references
 from trajeval.readers.values import read_scalar
 from trajeval.readers.yaml_text import parse_yaml
 from trajeval.reports.references import question_key, task_name
+from trajeval.reports.storage import replacing
 
 _LONGEST_NAME = 50
 
@@ -55,21 +54,16 @@ def save_reference(entry: Mapping[str, Any], folder: Path, overwrite: bool) -> P
     content = to_yaml(entry).encode()
     with naming(str(folder)):
         folder.mkdir(parents=True, exist_ok=True)
-        held = {file: _tasks_in(file) for file in sorted(folder.iterdir()) if file.is_file()}
-    path = next((file for file in held if task in held[file]), folder / _file_name(task))
+        held = {path: _tasks_in(path) for path in sorted(folder.iterdir()) if path.is_file()}
+    path = next((path for path, tasks in held.items() if task in tasks), folder / _file_name(task))
     if held.get(path, set()) - {task}:
         raise ValueError(f"{path} holds references of other tasks, which would be lost. Paste to_yaml() into it.")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise ValueError(f"{path} has this task's reference, and is not YAML. Remove it, or choose another folder.")
     if not overwrite and (path.exists() or path.is_symlink()):
         raise FileExistsError(f"{path} exists. To replace it, use save(overwrite=True).")
-    # Written aside first, so that a full disk cannot cost the old file.
-    with naming(str(path)), TemporaryDirectory(prefix=".", dir=folder) as aside:
-        draft = Path(aside, path.name)
-        draft.write_bytes(content)
-        if path.is_file():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+    with naming(str(path)), replacing(path) as file:
+        file.write(content)
     return path
 
 

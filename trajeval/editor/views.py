@@ -1,7 +1,6 @@
 """A draft as static HTML and as text."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -24,21 +23,25 @@ class StepView(NamedTuple):
     grouped: bool
 
 
-def view_steps(draft: Sequence[DraftStep]) -> Iterator[StepView]:
-    groups = {step: block for block in blocks(draft) if len(block) > 1 for step in block}
-    for step in draft:
-        written = step.written()
-        if not step.kept:
-            notes = [f"dropped: {step.doubt}" if step.doubt else "dropped"]
-        else:
-            notes = ["optional"] if step.optional else []
-            if step in groups:
-                notes.append(f"any order: {name_steps(member.number - 1 for member in groups[step])}")
-            if step.is_call and "args" not in written:
-                notes.append("any arguments")
-            elif step.is_call and step.ignored:
-                notes.append(f"may differ: {', '.join(written['ignore'])}")
-        yield StepView(step, step_text(written), notes, step in groups)
+def view_step(step: DraftStep, found: Sequence[list[DraftStep]]) -> StepView:
+    """`found` are the draft's blocks."""
+    written = step.written()
+    if not step.kept:
+        return StepView(step, step_text(written), [f"dropped: {step.doubt}" if step.doubt else "dropped"], False)
+    notes = ["optional"] if step.optional else []
+    group = next((block for block in found if len(block) > 1 and step in block), [])
+    if group:
+        notes.append(f"any order: {name_steps(member.number - 1 for member in group)}")
+    if step.is_call and "args" not in written:
+        notes.append("any arguments")
+    elif step.is_call and step.ignored:
+        notes.append(f"may differ: {', '.join(written['ignore'])}")
+    return StepView(step, step_text(written), notes, bool(group))
+
+
+def _first_steps(draft: Sequence[DraftStep]) -> list[StepView]:
+    found = blocks(draft)
+    return [view_step(step, found) for step in draft[:_MOST_STEPS]]
 
 
 def tally(results: Sequence[ResultData]) -> str:
@@ -56,7 +59,7 @@ def draw_run(result: ResultData, place: int, before: ResultData | None = None) -
 def render_editor(
     draft: Sequence[DraftStep], reference: Mapping[str, Any], question: str | None, results: Sequence[ResultData]
 ) -> str:
-    steps = list(islice(view_steps(draft), _MOST_STEPS))
+    steps = _first_steps(draft)
     runs = [draw_run(result, place) for place, result in enumerate(results[:_MOST_RUNS])]
     left_out = len(draft) - len(steps), len(results) - len(runs)
     return str(
@@ -66,7 +69,7 @@ def render_editor(
 
 def summarise_editor(draft: Sequence[DraftStep], reference: Mapping[str, Any], results: Sequence[ResultData]) -> str:
     lines = ["Reference draft"]
-    for step, text, notes, _ in islice(view_steps(draft), _MOST_STEPS):
+    for step, text, notes, _ in _first_steps(draft):
         lines.append(f"{step.number:>3}  {one_line(text, 120)}" + "".join(f"  [{note}]" for note in notes))
     if len(draft) > _MOST_STEPS:
         lines.append(f"     and {counted(len(draft) - _MOST_STEPS, 'more step')}")

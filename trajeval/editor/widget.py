@@ -12,7 +12,7 @@ from trajeval.display.templating import draw
 from trajeval.display.words import ResultData, one_line, printable
 from trajeval.editor.draft import DraftStep, blocks
 from trajeval.editor.editor import ReferenceEditor
-from trajeval.editor.views import draw_run, tally, view_steps
+from trajeval.editor.views import draw_run, tally, view_step
 from trajeval.model import Prose
 
 _STEPS_A_PAGE = 12
@@ -150,13 +150,15 @@ class EditorWidget(VBox):  # type: ignore[misc]
 
     def _draw_controls(self) -> None:
         editor, step = self.editor, self._step
-        views = list(view_steps(editor.steps))
+        steps, found = editor.steps, blocks(editor.steps)
 
         def item(at: int) -> Item:
-            return Item(draw("editor", "step", views[at]), f"Step {views[at].step.number}", views[at].step is step)
+            return Item(
+                draw("editor", "step", view_step(steps[at], found)), f"Step {steps[at].number}", steps[at] is step
+            )
 
-        self.step_list.show(len(views), item, None if step is None else editor.steps.index(step))
-        self._remark.value = "" if blocks(editor.steps) else draw("editor", "nothing_kept")
+        self.step_list.show(len(steps), item, None if step is None else steps.index(step))
+        self._remark.value = "" if found else draw("editor", "nothing_kept")
         set_visible(self._panel, step is not None)
         self._drawing = True
         try:
@@ -164,13 +166,13 @@ class EditorWidget(VBox):  # type: ignore[misc]
             self.must_mention.value = printable("\n".join(editor.reference.get("must_mention", ())))
             self.task_id.value = "" if editor.task_id is None else str(editor.task_id)
             if step is not None:
-                self._draw_panel(step)
+                self._draw_panel(step, found)
                 self._draw_arguments(step)
         finally:
             self._drawing = False
 
-    def _draw_panel(self, step: DraftStep) -> None:
-        steps, found = self.editor.steps, blocks(self.editor.steps)
+    def _draw_panel(self, step: DraftStep, found: list[list[DraftStep]]) -> None:
+        steps = self.editor.steps
         self._title.value = draw("editor", "label", f"Step {step.number}")
         self.keep.value, self.optional.value = step.kept, step.optional
         self.any_order.value = any(step in block[1:] for block in found)
