@@ -1,18 +1,24 @@
 """JSON and YAML files as plain values."""
 
+import ast
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings, simplefilter
 
-from trajeval.readers.limits import MAX_DOCUMENT_BYTES, past_limit, too_deep
+from trajeval.readers.limits import MAX_DOCUMENT_BYTES, MAX_LITERAL, past_limit, too_deep
 
 YAML_SUFFIXES = (".yaml", ".yml")
+SHAPE_ERRORS = (AttributeError, TypeError, LookupError, OverflowError, RecursionError)
 _SPACE = re.compile(r"\s*")
+_WRITTEN_OUT = re.compile(r"""\s*+(?:\[\s*+(?:[]\[{("'“‘]|\w++\(\w++=)|\{\s*+[}"'“‘])""")
 
 
 def load_document(path: str | os.PathLike[str]) -> Any:
@@ -36,9 +42,29 @@ def load_documents(path: Path) -> list[Any]:
 
 
 def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
         raise past_limit("the file", MAX_DOCUMENT_BYTES, "bytes; JSON Lines has none")
-    return decode(path.read_bytes())
+    return path.read_bytes()
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Each line that is not blank, with its number."""
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_DOCUMENT_BYTES + 1), b""), 1):
+            if len(line) > MAX_DOCUMENT_BYTES:
+                raise past_limit(f"line {number}", MAX_DOCUMENT_BYTES, "bytes")
+            if not line.isspace() and line.rstrip() != BOM_UTF8:
+                yield number, line
+
+
+def parse_line(line: bytes) -> Any:
+    """The value on a line of JSON Lines; a list of them where line breaks were lost."""
+    values = parse_json(decode(line))
+    return values[0] if len(values) == 1 else values
 
 
 def decode(content: bytes) -> str:
@@ -61,6 +87,39 @@ def parse_json(text: str) -> list[Any]:
     except RecursionError:
         raise too_deep("the JSON") from None
     return values
+
+
+def parse_typed(text: str) -> Any:
+    """The list or dict that someone wrote out in a cell or a string, as JSON or as Python prints it; else the text."""
+    if not _WRITTEN_OUT.match(text):
+        return text
+    try:
+        values = parse_json(text)
+    except ValueError as error:
+        if len(text) <= MAX_LITERAL:
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), catch_warnings():
+                simplefilter("ignore")
+                return ast.literal_eval(text.strip())
+        hint = " Replace its curly quotes with straight ones." if "“" in text else ""
+        raise ValueError(f"it starts like JSON but is {str(error).removeprefix('the JSON is ')}{hint}") from None
+    return values[0] if len(values) == 1 else values
+
+
+def misshapen(error: Exception) -> str:
+    """Why input that raised one of `SHAPE_ERRORS` is refused."""
+    if isinstance(error, RecursionError):
+        return str(too_deep("it"))
+    cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+    return f"a field is not what its format prescribes ({cause})."
+
+
+@contextmanager
+def shaped() -> Iterator[None]:
+    """Around the reading of other programs' formats, any field of which may be missing or of the wrong type."""
+    try:
+        yield
+    except SHAPE_ERRORS as error:
+        raise ValueError(misshapen(error)) from None
 
 
 @contextmanager

@@ -12,6 +12,8 @@ MAX_ALTERNATIVES = 1_000
 """References in one `any_of`."""
 MAX_DOCUMENT_BYTES = 500_000_000
 """A file that is read whole, or one line of JSON Lines. JSON Lines of cases may have any number of lines."""
+MAX_LITERAL = 1_000_000
+"""Characters of steps that are written as Python prints them, whose parser needs far more memory than JSON's."""
 MAX_ALIAS_EXPANSION = 5_000_000
 """What YAML aliases may add to a file, counting each value and each character."""
 MAX_WORKBOOK_BYTES = 200_000_000
@@ -34,8 +36,16 @@ def check_text(text: str, what: str) -> str:
     return text
 
 
-def check_depth(value: Any, what: str) -> None:
-    """Refuse parsed JSON that is deep enough to exhaust the stack of the code that walks it."""
+def check_count(count: int, what: str) -> None:
+    if count > MAX_STEPS:
+        raise past_limit(what, MAX_STEPS, "steps")
+
+
+def check_value(value: Any, written: str, what: str) -> None:
+    """Refuse parsed JSON that is too long, or deep enough to exhaust the stack of the code that walks it."""
+    check_text(written, what)
+    if written.count("{") + written.count("[") <= MAX_DEPTH:
+        return
     level = [value]
     for _ in range(MAX_DEPTH + 1):
         containers = [item for item in level if type(item) is dict or type(item) is list]

@@ -1,75 +1,197 @@
 """Files, folders, DataFrames and lists, as cases."""
 
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from trajeval.readers.canonical import case_to_dict, reference_to_dict
-from trajeval.readers.case import CASE_KEYS, REFERENCE_KEYS, read_case
+from trajeval.readers.case import CASE_KEYS, REFERENCE_KEYS, check_spelling, first_said, is_one_run, read_case
 from trajeval.readers.case import read_references as read_reference
-from trajeval.readers.documents import decode, load_documents, naming, parse_json
+from trajeval.readers.documents import YAML_SUFFIXES, load_documents, naming, parse_line, read_lines
+from trajeval.readers.records import Damaged, Record, document_items, sort_records
+from trajeval.readers.tables.headers import check_columns
+from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.values import is_absent
 
+__all__ = ["Record", "iter_records", "read_cases", "read_references"]
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    where: str
-    content: Any
-    columns: Mapping[str, str] | None = None
+Columns = Mapping[str, str] | None
 
-    def load(self) -> dict[str, Any]:
-        data = parse_json(decode(self.content))[0] if isinstance(self.content, bytes) else self.content
-        if not isinstance(data, Mapping):
-            raise ValueError(f"A case must be a dict with 'agent_trajectory', not {type(data).__name__}.")
-        names = {theirs: ours for ours, theirs in (self.columns or {}).items()}
-        return {names.get(key, key): value for key, value in data.items() if not is_absent(value)}
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+_SUFFIXES = (".json", *_LINE_SUFFIXES, *YAML_SUFFIXES, *_TABLE_SUFFIXES)
+_TEXT_SUFFIXES = ("", ".txt", ".log", ".out")
+_FORMATS = "JSON, JSON Lines, YAML, CSV, TSV and xlsx"
 
 
-def other_columns(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key not in CASE_KEYS}
+def read_cases(source: Any, columns: Columns = None) -> list[dict[str, Any]]:
+    """Read runs as cases in canonical form. A bad one is a `ValueError` that names its place.
 
-
-def iter_records(source: Any, columns: Mapping[str, str] | None = None) -> Iterator[Record]:
-    if not isinstance(source, str | os.PathLike):
-        items = source.to_dict("records") if hasattr(source, "to_dict") else source
-        for number, item in enumerate([items] if isinstance(items, Mapping) else items, 1):
-            yield Record(f"item {number}", item, columns)
-        return
-    path = Path(source)
-    if path.is_dir():
-        for file in sorted(path.iterdir()):
-            if file.suffix in (".json", ".jsonl", ".yaml", ".yml"):
-                yield from iter_records(file, columns)
-        return
-    with naming(str(path)):
-        if path.suffix == ".jsonl":
-            with path.open("rb") as lines:
-                for number, line in enumerate(lines, 1):
-                    if line.strip():
-                        yield Record(f"{path.name} line {number}", line, columns)
-        else:
-            items = [item for one in load_documents(path) for item in (one if isinstance(one, list) else [one])]
-            for number, item in enumerate(items, 1):
-                yield Record(f"{path.name} item {number}", item, columns)
-
-
-def read_cases(source: Any, columns: Mapping[str, str] | None = None) -> list[dict[str, Any]]:
+    Args:
+        source: A file, a folder, a DataFrame or a list, of cases, messages or spans.
+        columns: The source's header for each of our names, as in `{"agent_trajectory": "Steps"}`.
+    """
     cases = []
     for record in iter_records(source, columns):
         with naming(record.where):
             data = record.load()
-            cases.append(case_to_dict(read_case(data)) | other_columns(data))
+            cases.append(case_to_dict(read_case(data)) | {key: data[key] for key in data if key not in CASE_KEYS})
     return cases
 
 
-def read_references(source: Any, columns: Mapping[str, str] | None = None) -> list[dict[str, Any]]:
+def read_references(source: Any, columns: Columns = None) -> list[dict[str, Any]]:
+    """Read tasks, each with its `reference`, from whatever `read_cases` takes.
+
+    A record is a reference itself, with a `task_id` or a `question` beside its keys, or has one under `reference`.
+    """
     entries = []
-    for record in iter_records(source, columns):
+    for record in iter_records(source, columns, of_references=True):
         with naming(record.where):
-            data = record.load()
-            own = {key: data.pop(key) for key in REFERENCE_KEYS if key in data}
-            listed = [reference_to_dict(one) for one in read_reference(data.get("reference", own), "reference")]
-            entries.append(data | {"reference": listed[0] if len(listed) == 1 else {"any_of": listed}})
+            entries.append(_reference_entry(record.load()))
     return entries
+
+
+def _reference_entry(data: dict[str, Any]) -> dict[str, Any]:
+    check_spelling(data, (*REFERENCE_KEYS, "reference", "question", "task_id"))
+    own = {key: data.pop(key) for key in REFERENCE_KEYS if key in data}
+    if "reference" in data:
+        # Beside a reference, steps and their answer are those of a run.
+        if own.pop("agent_trajectory", None) is not None:
+            own.pop("answer", None)
+        own["any_of"] = [data["reference"]]
+    elif unmapped := isinstance(data.get("trace_info"), Mapping) and data["trace_info"].get("unmapped"):
+        raise ValueError(f"the trace cannot be a reference, as it was not read in full: {unmapped}.")
+    elif not own and (steps := next((key for key in ("steps", "trajectory") if key in data), None)):
+        raise ValueError(f"The reference has {steps!r} but no 'agent_trajectory'. Did you mean 'agent_trajectory'?")
+    elif not own and "question" not in data:
+        raise ValueError(f"a reference needs one of {', '.join(REFERENCE_KEYS)}; this has the keys {list(data)}.")
+    references = read_reference(own, "reference")
+    if "question" not in data and (question := first_said(references[0].steps or (), "user")):
+        data["question"] = question
+    listed = [reference_to_dict(one) for one in references]
+    return data | {"reference": listed[0] if len(listed) == 1 else {"any_of": listed}}
+
+
+def iter_records(source: Any, columns: Columns = None, *, of_references: bool = False) -> Iterator[Record]:
+    """Each case of the source, unread. A source that cannot be read at all is a `ValueError`."""
+    columns = check_columns(columns)
+    if isinstance(source, str | os.PathLike):
+        yield from _path_records(Path(source).expanduser(), columns, of_references)
+    elif hasattr(source, "columns") and hasattr(source, "to_dict"):
+        yield from _frame_records(source, columns, of_references)
+    elif isinstance(source, list | tuple) and source and all(map(_is_path, source)):
+        for path in source:
+            yield from iter_records(path, columns, of_references=of_references)
+    elif isinstance(source, Mapping | list | tuple) or holds_spans(source):
+        yield from _document_records([list(source) if isinstance(source, tuple) else source], "", columns)
+    elif isinstance(source, Iterable) and not isinstance(source, bytes) and not hasattr(source, "read"):
+        yield from sort_records((Record(f"item {n}", item, columns) for n, item in enumerate(source, 1)), "")
+    else:
+        raise ValueError(f"Cases come from a file, a folder, a DataFrame or a list, not {type(source).__name__}.")
+
+
+def _is_path(item: Any) -> bool:
+    return isinstance(item, os.PathLike) or (isinstance(item, str) and item.lower().endswith(_SUFFIXES))
+
+
+def _path_records(path: Path, columns: Columns, of_references: bool) -> Iterator[Record]:
+    with naming(str(path)):
+        if not path.is_dir():
+            yield from _file_records(path, columns, of_references)
+            return
+        files = [file for file in sorted(path.iterdir()) if _belongs(file)]
+        if not files:
+            raise ValueError(f"the folder has no file to read. The formats are {_FORMATS}.")
+    for file in files:
+        try:
+            yield from _file_records(file, columns, of_references)
+        except (ValueError, OSError) as error:
+            yield Record(file.name, ValueError(str(error)))
+
+
+def _belongs(file: Path) -> bool:
+    """Hidden files, Excel's lock files, notes and subfolders are no part of a folder's cases."""
+    if file.name.startswith((".", "~$")) or not file.is_file():
+        return False
+    if file.suffix.lower() == ".txt":
+        with file.open("rb") as start:
+            return start.read(64).lstrip().startswith(b"{")
+    return file.suffix.lower() in _SUFFIXES
+
+
+def _file_records(path: Path, columns: Columns, of_references: bool) -> Iterator[Record]:
+    suffix = path.suffix.lower()
+    if suffix in _TABLE_SUFFIXES:
+        from trajeval.readers.tables.grids import read_tables
+        from trajeval.readers.tables.rows import table_records
+
+        for table in read_tables(path, columns):
+            yield from table_records(table, of_references)
+    elif suffix in _LINE_SUFFIXES:
+        yield from _line_records(path, columns)
+    elif suffix in _SUFFIXES or suffix in _TEXT_SUFFIXES or not path.exists():
+        yield from _document_records(load_documents(path), path.name, columns)
+    else:
+        raise ValueError(f"{suffix} files are not read. The formats are {_FORMATS}.")
+
+
+def _document_records(documents: list[Any], name: str, columns: Columns) -> Iterator[Record]:
+    if len(documents) > 1 and not holds_spans(documents[0]) and isinstance(documents[0], Mapping):
+        documents = [documents] if is_one_run(documents) else documents
+    items: list[Any] = []
+    for document in documents:
+        items += [document] if (inner := document_items(document)) is None else inner
+    places = [f"{name} item {number}".strip() for number in range(1, len(items) + 1)]
+    return sort_records(map(Record, places, items, [columns] * len(items)), name)
+
+
+def _line_records(path: Path, columns: Columns) -> Iterator[Record]:
+    """Lines of cases stream, unparsed. The first line that parses tells whether that is what they are."""
+    lines = (Record(f"{path.name} line {number}", line, columns) for number, line in read_lines(path))
+    head: list[Record] = []
+    first = None
+    for record in lines:
+        head.append(record)
+        if len(head) == 1 and record.content.strip().endswith((b"[", b"{")) and _is_document(path):
+            break
+        if not isinstance(first := _parsed(record).content, Damaged) or len(head) > 100:
+            break
+    if not head:
+        raise ValueError("the file is empty.")
+    items = document_items(first)
+    if holds_spans(items[0] if items else first):
+        yield from sort_records(map(_parsed, chain(head, lines)), path.name)
+    elif first is None or items is not None or (isinstance(first, Mapping) and is_one_run([first])):
+        yield from _document_records(load_documents(path), path.name, columns)
+    else:
+        yield from chain(head, lines)
+
+
+def _is_document(path: Path) -> bool:
+    """Whether a file that is named as JSON Lines is JSON with indentation."""
+    try:
+        return bool(load_documents(path))
+    except ValueError:
+        return False
+
+
+def _parsed(record: Record) -> Record:
+    try:
+        return Record(record.where, parse_line(record.content), record.columns)
+    except ValueError as error:
+        damaged = Damaged(str(error))
+        damaged.line = record.content.decode(errors="replace")
+        return Record(record.where, damaged)
+
+
+def _frame_records(frame: Any, columns: Columns, of_references: bool) -> Iterator[Record]:
+    from trajeval.readers.tables.grids import frame_table
+    from trajeval.readers.tables.rows import table_records
+
+    table = frame_table(frame, columns)
+    rows = [{key: cell for key, cell in row.items() if not is_absent(cell)} for _, row in table.rows]
+    if rows and (holds_spans(rows[0]) or ("content" in rows[0] and is_one_run(rows) and "id" not in rows[0])):
+        return _document_records([rows], "", None)
+    return table_records(table, of_references)

@@ -1,125 +1,209 @@
-"""A trajectory in any accepted shape, as a flat list of steps."""
+"""Steps as people write them: sentences, names, calls, turns and `any_order` groups, mixed with messages."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import force_setattr
 
 from trajeval.model import Call, Prose, Step, Turn
-from trajeval.model.choices import nearest
-from trajeval.readers.messages import Transcript
-from trajeval.readers.values import as_text, plain, read_arguments
+from trajeval.model.choices import nearest, unknown
+from trajeval.readers.limits import MAX_DEPTH, check_count, check_text, too_deep
+from trajeval.readers.messages import ROLES, add_message, is_message, message_fields, unwrap_langchain
+from trajeval.readers.transcript import Transcript
+from trajeval.readers.values import as_mapping, as_text, plain, read_arguments
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*+(?:[.:/-]{1,2}[A-Za-z0-9_]++)*+")
+CALL_ALIASES = {
+    **dict.fromkeys(("tool", "tool_name"), "name"),
+    **dict.fromkeys(("arguments", "kwargs", "input", "tool_input", "tool_args", "parameters", "params"), "args"),
+    **dict.fromkeys(("result", "observation", "tool_output"), "output"),
+}
 _NUMBERED = re.compile(r"^[ \t]*+(?:step[ \t]*+\d{1,4}[ \t]*+[.:)]|\d{1,4}[.)][ \t])[ \t]*+", re.I | re.M)
 _BULLET = re.compile(r"^[-*•][ \t]+")
-_ARGUMENT_KEYS = ("arguments", "kwargs")
+_FIELDS = {kind: frozenset(kind.__struct_fields__) for kind in (Call, Prose, Turn)}
 
 
 def split_text(text: str) -> list[str]:
     """The steps of one string: at its numbers where it has several, else one to a line."""
-    parts = _NUMBERED.split(text)
+    parts = _NUMBERED.split(check_text(text, "the text"))
     if len(parts) <= 2:
-        parts = [_BULLET.sub("", _NUMBERED.sub("", line).strip()) for line in text.splitlines()]
+        parts = text.splitlines()
+        check_count(len(parts), "the text")
+        parts = [_BULLET.sub("", _NUMBERED.sub("", line).strip()) for line in parts]
     return [stripped for part in parts if (stripped := part.strip())]
 
 
-def read_steps(trajectory: Any, where: str) -> list[Step]:
-    """Read a trajectory. `where` names its key in errors."""
-    if isinstance(trajectory, Mapping) and "messages" in trajectory:
-        trajectory = trajectory["messages"]
-    if isinstance(trajectory, str):
-        trajectory = split_text(trajectory)
-    if not isinstance(trajectory, list | tuple):
-        raise ValueError(
-            f"{where} must be a list of steps or messages, one string of steps, or {{'messages': [...]}}, "
-            f"not {type(trajectory).__name__}."
-        )
-    transcript = Transcript()
-    bare_names: list[int] = []
-    for position, item in enumerate(trajectory):
-        _add(item, position, transcript, bare_names, f"{where} step {position + 1}")
-    steps = transcript.steps
-    if bare_names and _is_only_prose(steps, bare_names):
-        for index in bare_names:
-            if isinstance(call := steps[index], Call):
-                steps[index] = Prose(call.name, group=call.group)
-    return steps
+class StepList:
+    """Reads the items of one list into a transcript."""
 
+    def __init__(self, transcript: Transcript, is_reference: bool) -> None:
+        self._transcript = transcript
+        self._steps = transcript.steps
+        self._is_reference = is_reference
+        self._bare_names: list[int] = []
+        self._numbered: list[int] = []
+        self._labels: dict[str, int] = {}
+        self._depth = 0
 
-def _is_only_prose(steps: list[Step], bare_names: list[int]) -> bool:
-    calls = sum(isinstance(step, Call) for step in steps)
-    return calls == len(bare_names) and any(isinstance(step, Prose) for step in steps)
+    def add(self, item: Any) -> None:
+        if type(item) is not dict:
+            if isinstance(item, str):
+                return self._add_text(plain(item, "the text"))
+            item = _as_dict(item)
+        if "role" in item:
+            if "text" not in item or "content" in item or "tool_calls" in item or item["role"] == "tool":
+                return add_message(self._transcript, item)
+        elif not item.keys() <= _FIELDS[Call]:
+            if "any_order" in item:
+                return self._add_group(item)
+            if is_message(item) and not ("name" in item and "author" in item):
+                return add_message(self._transcript, item)
+        return self._steps.append(self._read_step(item))
 
+    def finish(self) -> None:
+        steps = self._steps
+        if self._bare_names and _is_only_prose(steps, len(self._bare_names)):
+            for index in self._bare_names:
+                if isinstance(call := steps[index], Call):
+                    steps[index] = Prose(call.name, call.optional, call.group)
+        if self._numbered:
+            self._keep_groups_apart()
 
-def _add(item: Any, position: int, transcript: Transcript, bare_names: list[int], where: str) -> None:
-    steps = transcript.steps
-    if isinstance(item, dict | Mapping):
-        if "role" in item and "text" not in item:
-            transcript.add_message(item, position, where)
-        elif "any_order" in item:
-            _add_group(item, position, transcript, bare_names, where)
-        elif "content" in item:
-            transcript.add_message(item, position, where)
+    def _add_text(self, text: str) -> None:
+        if IDENTIFIER.fullmatch(name := text.strip()):
+            self._bare_names.append(len(self._steps))
+            self._steps.append(Call(name))
         else:
-            steps.append(_read_step(dict(item), where))
-    elif isinstance(item, str):
-        if IDENTIFIER.fullmatch(item):
-            bare_names.append(len(steps))
-            steps.append(Call(item))
+            self._steps.append(Prose(text))
+
+    def _add_group(self, item: Mapping[str, Any]) -> None:
+        for key in item.keys() - {"any_order", "optional"}:
+            raise unknown("key beside any_order", key, ["optional"])
+        if not isinstance(members := item["any_order"], list | tuple):
+            raise ValueError("any_order must be a list of steps.")
+        if not isinstance(optional := item.get("optional", False), bool | None):
+            raise ValueError(f"optional must be true or false, not {optional!r}.")
+        if self._depth >= MAX_DEPTH:
+            raise too_deep("any_order")
+        self._depth += 1
+        start, group = len(self._steps), self._transcript.new_group()
+        check_count(start + len(members), "the trajectory")
+        for member in members:
+            self.add(member)
+        self._depth -= 1
+        while self._numbered and self._numbered[-1] >= start:
+            self._numbered.pop()
+        for step in self._steps[start:]:
+            if not isinstance(step, Turn):
+                force_setattr(step, "group", group)
+                force_setattr(step, "optional", step.optional or bool(optional))
+
+    def _read_step(self, item: Mapping[str, Any]) -> Step:
+        kind: type[Step] = Turn if "role" in item else Call if "name" in item else Prose
+        if item.keys() <= _FIELDS[kind] and (kind is not Prose or "text" in item):
+            fields = dict(item)
         else:
-            steps.append(Prose(item))
-    elif isinstance(item, list | tuple) and len(item) == 2 and hasattr(item[0], "tool_input"):
-        action, observation = item
-        arguments = action.tool_input if isinstance(action.tool_input, dict) else {"input": action.tool_input}
-        steps.append(Call(action.tool, plain(arguments, where), plain(observation, where)))
-    elif hasattr(item, "model_dump"):
-        transcript.add_message(item.model_dump(), position, where)
-    else:
-        raise ValueError(f"{where} must be text, a call, or a message, not {type(item).__name__}.")
+            kind, fields = _tidied(item)
+        if kind is Call:
+            self._normalise_call(fields)
+        else:
+            if isinstance(text := fields.get("text"), str | int | float):
+                fields["text"] = as_text(text, "the text")
+            if kind is Turn:
+                role = str(fields["role"]).strip().lower()
+                if role not in ROLES:
+                    raise unknown("role", fields["role"], ROLES)
+                fields["role"] = ROLES[role]
+        if (group := fields.get("group")) is not None and kind is not Turn:
+            if not isinstance(group, str):
+                self._numbered.append(len(self._steps))
+            elif (number := self._labels.get(group)) is None:
+                fields["group"] = self._labels[group] = self._transcript.new_group()
+            else:
+                fields["group"] = number
+        try:
+            step: Step = msgspec.convert(fields, kind)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"{error}.") from None
+        return step
+
+    def _normalise_call(self, fields: dict[str, Any]) -> None:
+        if not fields["name"]:
+            raise ValueError("a call has no name.")
+        if "args" in fields:
+            fields["args"], raw_args = read_arguments(fields["args"])
+            if raw_args is not None:
+                if self._is_reference:
+                    raise ValueError(f"args must be a JSON object, not {raw_args[:80]!r}.")
+                fields["raw_args"] = raw_args
+            if len(fields) == 2:
+                return
+        if "output" in fields:
+            fields["output"] = plain(fields["output"], "the output")
+        if "error" in fields:
+            fields["error"] = as_text(fields["error"], "the error") if fields["error"] else None
+        if isinstance(fields.get("ignore"), str):
+            fields["ignore"] = [name.strip() for name in fields["ignore"].split(",")]
+        if fields.get("optional", False) is None:
+            del fields["optional"]
+
+    def _keep_groups_apart(self) -> None:
+        """Groups that were given a number keep it, and those that were numbered here move past them."""
+        given = set(self._numbered)
+        grouped = [(i, step, step.group) for i, step in enumerate(self._steps) if not isinstance(step, Turn)]
+        shift = 1 + max((group for index, _, group in grouped if index in given and group is not None), default=0)
+        for index, step, group in grouped:
+            if group is not None and index not in given:
+                force_setattr(step, "group", group + max(shift, 0))
 
 
-def _add_group(
-    item: Mapping[str, Any], position: int, transcript: Transcript, bare_names: list[int], where: str
-) -> None:
-    if not isinstance(item["any_order"], list | tuple):
-        raise ValueError(f"{where}: any_order must be a list of steps.")
-    steps = transcript.steps
-    start, group = len(steps), transcript.new_group()
-    for number, member in enumerate(item["any_order"], 1):
-        _add(member, position, transcript, bare_names, f"{where}, any_order step {number}")
-    for index in range(start, len(steps)):
-        if not isinstance(step := steps[index], Turn):
-            steps[index] = replace(step, group=group, optional=step.optional or item.get("optional") is True)
+def _is_only_prose(steps: list[Step], bare_names: int) -> bool:
+    calls = sum(type(step) is Call for step in steps)
+    return calls == bare_names and any(type(step) is Prose for step in steps)
 
 
-def _read_step(fields: dict[str, Any], where: str) -> Step:
+def _as_dict(item: Any) -> Mapping[str, Any]:
+    if isinstance(item, list | tuple) and len(item) == 2:
+        if isinstance(item[0], str) and item[0] in ROLES:
+            return message_fields(item)
+        action = unwrap_langchain(item[0]) if isinstance(item[0], Mapping) else getattr(item[0], "__dict__", {})
+        if "tool_input" in action:
+            return _action_as_call(action) | {"output": item[1]}
+    elif isinstance(item, Mapping) or hasattr(item, "model_dump"):
+        fields = as_mapping(item, "a step")
+        return _action_as_call(fields) if "tool_input" in fields else fields
+    raise ValueError(f"a step must be text, a call or a message, not {type(item).__name__}.")
+
+
+def _action_as_call(action: Mapping[str, Any]) -> dict[str, Any]:
+    arguments = action["tool_input"]
+    return {"name": action.get("tool"), "args": arguments if isinstance(arguments, dict) else {"input": arguments}}
+
+
+def _tidied(item: Mapping[str, Any]) -> tuple[type[Step], dict[str, Any]]:
+    """A step that has other keys than its own. Notes are left behind; what may hold arguments is refused."""
+    fields = dict(item)
+    if isinstance(fields.get("function"), Mapping):
+        fields |= fields.pop("function")
+    for alias, key in CALL_ALIASES.items():
+        if alias in fields and key not in fields:
+            fields[key] = fields.pop(alias)
     kind: type[Step] = Turn if "role" in fields else Call if "name" in fields else Prose
-    if kind is Call:
-        _normalise_call(fields, where)
-    for key in fields.keys() - kind.__struct_fields__:
-        if meant := nearest(key, {*kind.__struct_fields__, "name", "any_order"} - fields.keys(), 0.75):
-            raise ValueError(f"{where} has the key {key!r}. Did you mean {meant!r}?")
-    if kind is Prose and "text" not in fields:
-        raise ValueError(f"{where} needs 'text', 'name' or 'role'; it has {list(fields)}.")
-    try:
-        step: Step = msgspec.convert(fields, kind)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"{where}: {error}.") from None
-    return step
-
-
-def _normalise_call(fields: dict[str, Any], where: str) -> None:
-    for key in _ARGUMENT_KEYS:
-        if key in fields and "args" not in fields:
-            fields["args"] = fields.pop(key)
-    if "args" in fields:
-        fields["args"], raw_args = read_arguments(fields["args"], where)
-        if raw_args is not None:
-            fields["raw_args"] = raw_args
-    if "output" in fields:
-        fields["output"] = plain(fields["output"], where)
-    if "error" in fields:
-        fields["error"] = as_text(fields["error"], where) if fields["error"] else None
+    others = [key for key in fields if key not in _FIELDS[kind]]
+    for key in others:
+        if meant := nearest(key, sorted({*_FIELDS[kind], "name", "any_order"} - fields.keys()), 0.75):
+            raise ValueError(f"it has the key {key!r}. Did you mean {meant!r}?")
+    is_hiding = "args" not in fields and any(
+        key != "metadata" and fields[key] and isinstance(fields[key], Mapping | list) for key in others
+    )
+    if is_hiding or (kind is Prose and "text" not in fields):
+        hint = " In YAML, put quotes around a sentence that holds ': '." if len(item) == 1 else ""
+        raise ValueError(
+            f"a step with the keys {list(item)} is of no known format. A step has 'text', or 'name' and 'args', "
+            f"or 'role'.{hint}"
+        )
+    if fields.get("status") in ("error", "failed") or fields.get("is_error") is True:
+        fields["error"] = fields.get("error") or fields.pop("output", None) or "failed"
+    return kind, fields

@@ -1,10 +1,18 @@
 """Plain JSON values from whatever Python objects a trajectory holds."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from math import isfinite
 from typing import Any
 
 import msgspec
+
+from trajeval.readers.limits import MAX_DEPTH, MAX_TEXT, check_text, check_value, too_deep
+
+# JSON of this length cannot be past any limit.
+_SHORT = 2 * MAX_DEPTH
 
 
 def _describe(value: Any) -> Any:
@@ -12,6 +20,8 @@ def _describe(value: Any) -> Any:
         return dict(value)
     if hasattr(value, "model_dump"):
         return value.model_dump()
+    if is_absent(value):
+        return None
     if hasattr(value, "tolist"):
         return value.tolist()
     return str(value)
@@ -23,14 +33,29 @@ _decode = msgspec.json.Decoder().decode
 
 def plain(value: Any, where: str) -> Any:
     """A copy of `value` made of JSON types, so that a result never shares or changes the caller's objects."""
-    if value is None or type(value) is str:
-        return value
+    if type(value) is str:
+        return value if value.isascii() and len(value) <= MAX_TEXT else _whole_characters(value, where)
+    if value is None:
+        return None
     try:
-        return _decode(_encode(value))
+        try:
+            written = _encode(value)
+        except (UnicodeEncodeError, TypeError):
+            # The standard library also writes half characters, and keys such as True and None.
+            written = json.dumps(value, default=_describe, ensure_ascii=False).encode(errors="replace")
+        copy = _decode(written)
     except RecursionError:
-        raise ValueError(f"{where} is nested too deeply or contains itself.") from None
+        raise too_deep(where) from None
     except (TypeError, ValueError, OverflowError, msgspec.MsgspecError) as error:
         raise ValueError(f"{where} cannot be written as JSON: {error}.") from None
+    if len(written) > _SHORT:
+        check_value(copy, written.decode(), where)
+    return copy
+
+
+def _whole_characters(text: str, where: str) -> str:
+    """Text that was cut in the middle of an emoji cannot be saved until the half is replaced."""
+    return check_text(text, where).encode(errors="replace").decode()
 
 
 def as_text(value: Any, where: str) -> str:
@@ -39,22 +64,52 @@ def as_text(value: Any, where: str) -> str:
     return value if isinstance(value, str) else _encode(value).decode()
 
 
-def read_arguments(arguments: Any, where: str) -> tuple[dict[str, Any] | None, str | None]:
+def as_mapping(value: Any, where: str) -> Mapping[str, Any]:
+    """The fields of a dict or of a library's object."""
+    if isinstance(value, dict | Mapping):
+        return value
+    if hasattr(value, "lc_secrets"):
+        # LangChain's objects hold plain fields, and dumping them takes ten times as long as reading them.
+        return vars(value)
+    if hasattr(value, "model_dump"):
+        return dict(value.model_dump())
+    raise ValueError(f"{where} must be a dict, not {type(value).__name__}.")
+
+
+def first_of(fields: Mapping[str, Any], *keys: str) -> Any:
+    """The value under the first of the keys that has one."""
+    for key in keys:
+        if (value := fields.get(key)) is not None:
+            return value
+    return None
+
+
+def read_arguments(arguments: Any) -> tuple[dict[str, Any] | None, str | None]:
     """A call's `args` and `raw_args`. Arguments that do not parse are the agent's fault, not bad input."""
-    if arguments is None:
-        return None, None
-    if not isinstance(arguments, str):
-        parsed = plain(arguments, where)
-        return (parsed, None) if type(parsed) is dict else (None, as_text(parsed, where))
-    try:
-        parsed = _decode(arguments)
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
-        return (None, arguments) if arguments.strip() else ({}, None)
-    return (parsed, None) if type(parsed) is dict else (None, arguments)
+    if isinstance(arguments, str):
+        try:
+            parsed = _decode(arguments)
+        except (msgspec.DecodeError, UnicodeError):
+            return (None, plain(arguments, "args")) if arguments.strip() else ({}, None)
+        except RecursionError:
+            raise too_deep("args") from None
+        if len(arguments) > _SHORT:
+            check_value(parsed, arguments, "args")
+        return (parsed, None) if type(parsed) is dict else (None, arguments)
+    parsed = plain(arguments, "args")
+    return (parsed, None) if parsed is None or type(parsed) is dict else (None, as_text(parsed, "args"))
+
+
+def parsed_if_json(value: Any) -> Any:
+    """The list or dict that a string holds as JSON. Any other value stays as it is."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            return _decode(value)
+    return value
 
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
-_DECIMAL = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,99})?\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,2})?|[1-9][eE][-+][0-9]{1,2})")
+_DECIMAL = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,99})?\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,3})?|[1-9][eE][-+][0-9]{1,3})")
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -62,8 +117,8 @@ def read_scalar(text: str) -> Any:
     """Typed text as a number or a boolean where it plainly is one. `007`, `+44`, `12:30` and `no` stay text."""
     if _WHOLE.fullmatch(text):
         return int(text)
-    if _DECIMAL.fullmatch(text):
-        return float(text)
+    if _DECIMAL.fullmatch(text) and isfinite(number := float(text)):
+        return number
     return _BOOLEANS.get(text.lower(), text)
 
 

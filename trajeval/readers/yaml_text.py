@@ -102,15 +102,19 @@ class _Builder:
 
     def _mapping(self, keys: tuple[str, ...]) -> dict[str, Any]:
         own: dict[str, Any] = {}
+        merged: list[Any] = []
         for event in self._members():
             if not isinstance(event, yaml.ScalarEvent):
                 raise ValueError(f"{_line(event)}: a key must be text. Quote text that starts with '{{' or '['.")
             if event.value in own:
                 raise ValueError(f"{_line(event)}: the key {event.value!r} is repeated, which would lose the first.")
             self._size += len(event.value)
-            own[event.value] = self._value(next(self._events), (*keys, event.value))
-        merged = own.pop("<<", [])
-        for defaults in merged if isinstance(merged, list) else [merged]:
+            value = self._value(next(self._events), (*keys, event.value))
+            if event.value == "<<" and not event.style:
+                merged += value if isinstance(value, list) else [value]
+            else:
+                own[event.value] = value
+        for defaults in merged:
             if not isinstance(defaults, dict):
                 raise ValueError(f"{_line(event)}: '<<' must name a mapping or a list of them.")
             own = defaults | own

@@ -1,0 +1,1 @@
+"""Tables as cases: `grids` reads the cells, `headers` names the columns, and `rows` makes the records."""
