@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from trajeval.analysis.calls.messages import show_step
+from trajeval.analysis.path.grounding import Grounding
 from trajeval.analysis.path.run import Run, share
-from trajeval.analysis.path.sources import Sources
 from trajeval.analysis.path.waste import Usage, fewest_steps, find_loops, steps_taken
 from trajeval.evaluators.base import ToolAware
 from trajeval.evaluators.verdict import sum_up
@@ -49,7 +49,7 @@ class EfficiencyEvaluator(ToolAware):
 
     def assess(self, case: Case) -> Assessment:
         run = Run(case, self.catalog(case))
-        usage = Usage(Sources(run))
+        usage = Usage(Grounding(run))
         verdicts = {step: verdict for step in run.calls if (verdict := usage.is_redundant(step)) is not None}
         redundant = [step for step, verdict in verdicts.items() if verdict]
         loops = [*find_loops(run)]

@@ -53,7 +53,7 @@ class GroundingEvaluator(ReplyAware):
         return self._assessment(grounding, judged, unclear)
 
     def _assessment(self, grounding: Grounding, judged: list[Finding], not_evaluated: list[str]) -> Assessment:
-        run, claims = grounding.run, grounding.unsupported()
+        run, claims = grounding.run, grounding.claims()
         others = [*find_miscitations(grounding), *find_substitutes(run, self._rules), *find_unfinished(run), *judged]
         unsupported = sum(len(claim.values) or 1 for claim in claims)
         faults = unsupported + len(others)
@@ -66,7 +66,7 @@ class GroundingEvaluator(ReplyAware):
         return sum_up(
             run.case,
             [*map(grounding.finding, claims), *others],
-            f"Checkable facts: {grounding.checked}, of which {grounding.checked - unsupported} have a source.",
+            f"Checkable facts with a source: {grounding.checked - unsupported} of {grounding.checked}.",
             gap,
             score=1 - faults / max(grounding.checked, faults, 1),
             metrics={"facts": grounding.checked, "unsupported_facts": unsupported},

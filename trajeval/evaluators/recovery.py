@@ -34,7 +34,9 @@ class RecoveryEvaluator(ReplyAware):
     def consult(self, case: Case, computed: Assessment, inquiry: Inquiry) -> Dialogue[Assessment]:
         setbacks = Setbacks(self.grounding(case))
         left = [
-            step for step in setbacks.run.failures if setbacks.made_good_at(step) is None and setbacks.run.next_reply(step)
+            step
+            for step in setbacks.run.failures
+            if setbacks.made_good_at(step) is None and setbacks.run.next_reply(step)
         ]
         if not left or any(finding.kind == IGNORED_ERROR.name for finding in computed.findings):
             return computed
@@ -63,7 +65,7 @@ def _assessment(setbacks: Setbacks, ignored: list[Finding]) -> Assessment:
     return sum_up(
         run.case,
         ignored + loops,
-        f"Failed calls: {len(run.failures)}, of which a later call made good {made_good}." if run.failures else "",
+        f"Failures made good by a later call: {made_good} of {len(run.failures)}." if run.failures else "",
         score=1 - len(mishandled) / len(mishandled.union(run.failures)),
         metrics=rates | {"failures": len(run.failures), "recovery_rate": share(made_good, len(run.failures))},
         details={"failures": failures},

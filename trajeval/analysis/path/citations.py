@@ -4,106 +4,101 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
-
 from trajeval.analysis.calls.catalog import name_words
+from trajeval.analysis.path.cues import SOURCED, cue
 from trajeval.analysis.path.grounding import Grounding
-from trajeval.analysis.path.run import Reply, Run, as_text, shorten
-from trajeval.analysis.path.sources import Passage, holds
-from trajeval.analysis.path.statements import NEGATIVE, SOURCED, Statement
-from trajeval.analysis.prose.words import content_words, tokenize
+from trajeval.analysis.path.run import Reply, Run, as_text, quoted, spaced
+from trajeval.analysis.path.sources import Passage
+from trajeval.analysis.path.statements import Fact, Sentence
+from trajeval.analysis.prose.words import content_words
 from trajeval.model import Finding
 
-LABELS = frozenset("id title source url uri link path file filename name doc document page article slug".split())
+_LABELS = frozenset("id title source url uri link path file filename name doc document page article slug".split())
 _BODIES = frozenset("text content body snippet passage excerpt chunk summary abstract answer description".split())
 _HEADING = re.compile(
     r"^[ ]{0,3}(?:\[(?P<bracketed>[^\]\n\"{]{1,80})\]|(?i:source|document|file|title):[ ](?P<named>[^\n]{1,120})"
     r"|(?P<file>[\w/-]{1,80}\.[a-z]{2,4}):)",
     re.M,
 )
-_CITES = re.compile(
-    r"[\[(]|\b(?:according to|per|see|sources?|cited?|from|in|says?|states?|shows?|notes?|lists?|ref\w*)\b", re.I
+_CITES = cue(
+    r"""[\[(]|\b(?:according to|per|see|sources?|cited?|from|in|under|says?|states?|shows?|notes?|lists?|ref\w*|allows
+    |requires|specifies|explains|describes|covers|mentions|reports)\b"""
 )
+_CITED_FILE = cue(r"(?:according to|per|sources?:|\[)\W{0,3}([\w/-]{1,80}\.(?:md|pdf|txt|docx?|html?|rst))\b")
+_FILLER = content_words("source see cite reference ref document doc page article section say state note detail more")
 _NUMBERED = re.compile(r"\[(\d{1,2})\]")
 _MOST_DOCUMENTS = 200
 _SHORTEST_BODY = 3
 
 
-class Document(Struct):
+class Document:
     """`labels` are the ways to cite it. `rank` is its place in the result, from 1."""
 
-    labels: list[str]
-    body: Passage
-    rank: int
+    def __init__(self, labels: list[str], body: Passage, rank: int) -> None:
+        self.labels, self.body, self.rank = labels, body, rank
+        files = (name for label in labels if "." in (name := label.rpartition("/")[2]))
+        self.forms = [form for form in map(spaced, [*labels, *files]) if len(form.strip()) > 2]
 
 
 def find_miscitations(grounding: Grounding) -> Iterator[Finding]:
     run = grounding.run
-    citing = [reply for reply in run.replies if _CITES.search(reply.text)]
     retrieved: list[Document] = []
     pending = run.lookups[::-1]
-    for reply in citing:
+    for reply in run.replies:
+        if not _CITES.search(reply.text):
+            continue
         while pending and pending[-1] < reply.at:
             retrieved += _documents(run, pending.pop())
-        if len(retrieved) > 1:
-            yield from _check_reply(run, reply, grounding.statements[reply.at], retrieved[-_MOST_DOCUMENTS:])
+        if retrieved:
+            yield from _check_reply(grounding, reply, retrieved[-_MOST_DOCUMENTS:])
 
 
-def _check_reply(run: Run, reply: Reply, statement: Statement, documents: list[Document]) -> Iterator[Finding]:
-    cited = {start: _cited(sentence, documents) for start, sentence in statement.sentences()}
-    everywhere = [document for found in cited.values() for document in found]
-    if not everywhere:
+def _check_reply(grounding: Grounding, reply: Reply, documents: list[Document]) -> Iterator[Finding]:
+    run, sentences = grounding.run, grounding.sentences[reply.at]
+    cited = [_cited(one.text, documents) or _never_retrieved(one, grounding, reply.at) for one in sentences]
+    label_words = content_words(" ".join(label for found in cited for document in found for label in document.labels))
+    if not any(cited):
         return
-    sentences = dict(statement.sentences())
-    label_words = content_words(" ".join(label for document in everywhere for label in document.labels))
-    claims = {start: content_words(SOURCED.sub(" ", text)) - label_words - _FILLER for start, text in sentences.items()}
+    claims = [content_words(SOURCED.sub(" ", sentence.text)) - label_words - _FILLER for sentence in sentences]
     # A line that only cites, such as "Source: faq.md", vouches for the sentences that cite nothing themselves.
-    footnotes = [document for start, found in cited.items() if not claims[start] for document in found]
-    for start, sentence in sentences.items():
-        credited = cited[start] or footnotes
-        if not credited or not claims[start] or not statement.is_asserted(start):
+    footnotes = [document for found, words in zip(cited, claims, strict=True) if not words for document in found]
+    for sentence, found, words in zip(sentences, cited, claims, strict=True):
+        credited = found or footnotes
+        if not credited or not words or not sentence.is_asserted:
             continue
         labels = Passage(" ".join(label for document in credited for label in document.labels), 0)
-        facts = [fact for fact in statement.facts_between(*statement.span(start)) if not holds(labels, fact)]
-        lacking = [fact for fact in facts if not any(holds(document.body, fact) for document in credited)]
-        others = [document for document in documents if document not in credited]
-        words = claims[start]
-        covered = len(words & frozenset().union(*(document.body.words for document in credited)))
-        if lacking:
-            holders = [other for other in others if all(holds(other.body, fact) for fact in lacking)]
-            holders = [other for other in holders if len(words & other.body.words) > covered]
-        elif facts or NEGATIVE.search(sentence) or covered * 3 > len(words):
+        facts = [fact for fact in sentence.facts if not labels.holds(fact)]
+        lacking = [fact for fact in facts if not any(document.body.holds(fact) for document in credited)]
+        covered = sum(any(word in document.body.words for document in credited) for word in words)
+        if not lacking and (facts or sentence.is_negative or covered * 3 > len(words)):
             continue
-        else:
-            holders = [other for other in others if len(words & other.body.words) >= max(len(words) * 0.7, 2)]
+        least = covered + 1 if lacking else max(len(words) * 0.7, 2)
+        holders = [
+            other
+            for other in documents
+            if other not in credited and len(words & other.body.words) >= least and all(map(other.body.holds, lacking))
+        ]
         if holders:
             holder = max(holders, key=lambda other: len(words & other.body.words))
             message = (
-                f'{reply.place} credits "{shorten(sentence, 160)}" to {credited[0].labels[0]}, but '
+                f"{reply.place} credits {quoted(sentence.text)} to {credited[0].labels[0]}, but "
                 f"{', '.join(fact.text for fact in lacking) or 'that'} is in {holder.labels[0]}, "
                 f"from {run.name(holder.body.step)}."
             )
-            evidence = {"quote": sentence, "cited": credited[0].labels[0], "holder": holder.labels[0]}
+            evidence = {"quote": sentence.text, "cited": credited[0].labels[0], "holder": holder.labels[0]}
             yield Finding(
                 "wrong_source", run.blamed_for(reply), "high", True, message, evidence | {"steps": [holder.body.step]}
             )
 
 
-_FILLER = content_words("source see cite reference ref document doc page article section say state note detail more")
-
-
 def _cited(sentence: str, documents: list[Document]) -> list[Document]:
     if not _CITES.search(sentence):
         return []
-    spaced = f" {' '.join(tokenize(sentence))} "
-    marks = _NUMBERED.findall(sentence)
+    words, marks = spaced(sentence), _NUMBERED.findall(sentence)
     named = [
         document
         for document in documents
-        if any(
-            label in marks if label.isdecimal() and len(label) < 3 else _names(spaced, label)
-            for label in document.labels
-        )
+        if any(label in marks for label in document.labels) or any(form in words for form in document.forms)
     ]
     # A bare [2] is the second result only if there was one list of results to count in.
     if named or documents[0].body.step != documents[-1].body.step:
@@ -111,11 +106,11 @@ def _cited(sentence: str, documents: list[Document]) -> list[Document]:
     return [document for document in documents if str(document.rank) in marks]
 
 
-def _names(spaced: str, label: str) -> bool:
-    return any(
-        len(words := " ".join(tokenize(form))) > 2 and f" {words} " in spaced
-        for form in (label, label.rpartition("/")[2] if "." in label.rpartition("/")[2] else "")
-    )
+def _never_retrieved(sentence: Sentence, grounding: Grounding, at: int) -> list[Document]:
+    """A file that is cited as a source, though nothing in the run names it."""
+    names = _CITED_FILE.findall(sentence.text)
+    unseen = (name for name in names if not grounding.sources.shows(Fact("identifier", name), at))
+    return [Document([name], Passage("", at), 0) for name in unseen]
 
 
 def _documents(run: Run, step: int) -> list[Document]:
@@ -152,7 +147,7 @@ def _records(value: Any, depth: int = 0) -> Iterator[tuple[list[str], str]]:
 
 
 def _labels(fields: dict[str, Any]) -> list[str]:
-    named = (value for key, value in fields.items() if not LABELS.isdisjoint(name_words(key)[-1:]))
+    named = (value for key, value in fields.items() if not _LABELS.isdisjoint(name_words(key)[-1:]))
     return [str(value) for value in named if type(value) in (str, int) and 0 < len(str(value)) <= 300]
 
 

@@ -1,12 +1,15 @@
 """What a result says in the place of something that a reply claims."""
 
-import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
+from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import as_quantity, leaves
-from trajeval.analysis.path.run import as_text, topic_words
-from trajeval.analysis.path.statements import NEGATIVE, Fact, Statement
+from trajeval.analysis.path.cues import cue
+from trajeval.analysis.path.run import as_text, shorten, topic_words
+from trajeval.analysis.path.statements import Fact, Sentence, read_sentences
+from trajeval.analysis.prose.claims import compare_claims
 from trajeval.analysis.prose.words import content_words
 
 # On each line, a thing that is in one state is in none of those beyond a slash.
@@ -15,60 +18,95 @@ _STATES = [
     for line in (
         "pending processing queued backordered / shipped dispatched transit / delivered / cancelled canceled",
         "pending queued running / approved accepted / rejected denied declined",
-        "pending queued running / completed succeeded success passed finished / failed",
+        "pending queued running / completed succeeded success successful passed finished / failed",
         "active enabled / inactive disabled suspended expired locked",
+        "healthy operational online / degraded unhealthy offline",
         "open / closed resolved",
         "paid / unpaid overdue",
+        "sunny clear / rain rainy raining showers stormy overcast cloudy foggy / snow snowy snowing",
     )
 ]
-_PREDICATE = re.compile(
-    r"(?:\b(?:is|are|was|were|has|have)|['’]s|['’]re)(?: (?:been|now|already|currently|still|\w+ly))* ((?:in )?\w+)"
+_STATE_FIELDS = frozenset("status state condition conditions weather sky result conclusion".split())
+_PREDICATE = cue(
+    r"""(?:\b(?:is|are|was|were|has|have|and)|'s|'re)(?: (?:been|now|already|currently|still|\w+ly))* ((?:in )?\w+)
+    |\b(\w+ed)(?: \w+ly)?[.!]"""
 )
+_NOT_YET = cue(r"\b(?:will|once|when|until|after|before|if|as soon as)\b")
+_FIELDS_READ = 200
 _LONGEST_TEXT = 2000
 
 
-def counterpart(fact: Fact, words: frozenset[str], output: Any) -> str | None:
-    """The one value of the fact's kind that a result gives for what a sentence, of these words, is about."""
-    found = []
-    for path, value in leaves(output):
-        field = topic_words(path.rpartition(".")[2])
-        is_named = bool(field) and field <= words
-        if as_quantity(value) is not None:
-            found += [f"{path} {value}"] if fact.number and is_named else []
-        elif isinstance(value, str) and len(value) < _LONGEST_TEXT and (is_named or " " in value):
-            text = Statement(value)
-            found += [
-                other.text
-                for other in text.facts
-                if (other.kind, other.unit) == (fact.kind, fact.unit)
-                and (is_named or len(content_words(text.sentence(other.start)) & words) >= 2)
-            ]
-        if len(found) > 1:
-            return None
-    return found[0] if found else None
+class Record:
+    """The start of one result, read for what a reply may go against."""
 
+    def __init__(self, output: Any) -> None:
+        self._output = output
+        self._fields = [(path.rpartition(".")[2], value) for path, value in islice(leaves(output), _FIELDS_READ)]
+        self._sentences = {
+            place: read_sentences(value)
+            for place, (_, value) in enumerate(self._fields)
+            if isinstance(value, str) and len(value) < _LONGEST_TEXT
+        }
 
-def contradicted_state(statement: Statement, output: Any) -> Iterator[tuple[int, str]]:
-    """Where a reply first asserts a state that a record rules out, and the field that does."""
-    if not isinstance(output, dict):
-        return
-    for key, value in output.items():
-        if value is False and (field := topic_words(key)) and not NEGATIVE.search(statement.text):
-            claims = [field]
-        elif isinstance(value, str) and key.lower().endswith(("status", "state")):
-            own = content_words(value)
-            sides = [side for line in _STATES if any(own & side for side in line) for side in line if not own & side]
-            if not sides or own & content_words(statement.text):
+    def counterpart(self, fact: Fact, sentence: Sentence) -> str | None:
+        """The one value of the fact's kind that the result gives for what a sentence is about."""
+        alike, named = [], []
+        words = sentence.words | _MEASURED.get(fact.dimension, frozenset())
+        for place, (field, value) in enumerate(self._fields):
+            is_named = bool(topic_words(field)) and topic_words(field) <= words
+            if as_quantity(value) is not None:
+                named += [f"{field} {value}"] if fact.kind == "number" and is_named else []
                 continue
-            claims = [frozenset([word]) for side in sides for word in side - content_words(as_text(output))]
-        else:
-            continue
-        for start, sentence in statement.sentences():
-            said = content_words(" ".join(_PREDICATE.findall(sentence)))
-            if (
-                any(claim <= said for claim in claims)
-                and not NEGATIVE.search(sentence)
-                and statement.is_asserted(start)
-            ):
-                yield start, f"{key} {as_text(value)}"
-                return
+            for own in self._sentences.get(place, ()):
+                texts = [other.text for other in own.facts if (other.kind, other.unit) == (fact.kind, fact.unit)]
+                alike += texts
+                named += texts if is_named or len(own.words & sentence.words) >= 2 else []
+        found = named or (alike if fact.readings else [])
+        # A value that the sentence also gives is not what it got wrong.
+        given = {part for other in sentence.facts for part in (other.text, f"{other.value:g}")}
+        return found[0] if len(found) == 1 and given.isdisjoint([found[0], found[0].rpartition(" ")[2]]) else None
+
+    def contradictions(self, sentences: list[Sentence]) -> Iterator[tuple[Sentence, str]]:
+        """Each sentence that asserts what the result rules out, with what the result says instead."""
+        said = frozenset().union(*(sentence.words for sentence in sentences))
+        states = list(self._ruled_out(said, any(sentence.is_negative for sentence in sentences)))
+        texts = [own for listed in self._sentences.values() for own in listed if len(own.words) > 1][:_FIELDS_READ]
+        for sentence in sentences:
+            if not (states or texts) or not sentence.is_asserted or _NOT_YET.search(sentence.text):
+                continue
+            predicates = content_words(" ".join(map(" ".join, _PREDICATE.findall(sentence.text))))
+            instead = [field for words, field in states if words <= predicates and not sentence.is_negative]
+            if instead or (instead := _denials(sentence, texts)):
+                yield sentence, instead[0]
+
+    def _ruled_out(self, said: frozenset[str], has_denial: bool) -> Iterator[tuple[frozenset[str], str]]:
+        """The states that a record's own fields exclude, unless the reply also gives the true one."""
+        for key, value in self._output.items() if isinstance(self._output, dict) else ():
+            if value is False and (field := topic_words(key) - {"is", "has"}) and not has_denial:
+                yield field, f"{key} false"
+            elif isinstance(value, str) and not _STATE_FIELDS.isdisjoint(name_words(key)[-1:]):
+                own = content_words(value[:_LONGEST_TEXT])
+                lines = [line for line in _STATES if any(own & side for side in line)]
+                if lines and not any(side & said for line in lines for side in line if own & side):
+                    excluded = frozenset().union(*(side for line in lines for side in line))
+                    for word in excluded - content_words(as_text(self._output)):
+                        yield frozenset([word]), f"{key} {shorten(value)}"
+
+
+_MEASURED: dict[str | None, frozenset[str]] = dict.fromkeys(
+    ("celsius", "fahrenheit", "angle"), content_words("temp temperature c f celsius fahrenheit")
+)
+
+
+def _denials(sentence: Sentence, texts: list[Sentence]) -> list[str]:
+    """The result's sentence on the very same thing, where it says the opposite and no other bears the claim out."""
+    words = sentence.words - _ANSWERS
+    same = [own for own in texts if len(words ^ (own.words - _ANSWERS)) <= min(len(words & own.words) // 2, 2)]
+    claim = _OPENING.sub("", sentence.text)
+    kinds = [{difference.kind for difference in compare_claims(claim, own.text)[1]} for own in same[:3]]
+    is_denied = bool(kinds) and all(own & {"negation", "opposite"} for own in kinds)
+    return [f'"{shorten(same[0].text)}"'] if is_denied else []
+
+
+_ANSWERS = content_words("yes cannot unfortunately sorry")
+_OPENING = cue(r"^\W*(?:yes|no|unfortunately|sorry)\b\W+")

@@ -14,7 +14,7 @@ from trajeval.analysis.path.grounding import Grounding
 from trajeval.analysis.path.ignored import Setbacks
 from trajeval.analysis.path.retrieval import find_unfinished
 from trajeval.analysis.path.run import as_text, shorten
-from trajeval.analysis.path.statements import Statement
+from trajeval.analysis.path.statements import Sentence
 from trajeval.analysis.path.validity import UnusableSchema, schema_violations
 from trajeval.analysis.path.waste import Usage
 from trajeval.model import Finding, Severity
@@ -34,6 +34,7 @@ _CHOSEN = frozenset(
     "limit offset page size top k max timeout temperature depth retries code command cmd script sql content contents "
     "patch diff pattern regex expression thought nonce idempotency line lines".split()
 )
+_LONGEST_VALUE = 600
 _DAY_EDGES = ("00:00:00", "23:59:59", "00:00", "23:59")
 
 
@@ -56,7 +57,7 @@ class Grader:
 
     def __init__(self, grounding: Grounding, complete: bool) -> None:
         self.run, self._grounding, self._complete = grounding.run, grounding, complete
-        self._usage = Usage(grounding.sources)
+        self._usage = Usage(grounding)
 
     def grade(self, step: int) -> dict[str, Grade]:
         call = self.run.calls[step]
@@ -111,7 +112,7 @@ class Grader:
         grounding = self._grounding
         found = [(finding.step, finding) for finding in (*Setbacks(grounding).ignored(), *find_unfinished(self.run))]
         found += [(finding.evidence["steps"][0], finding) for finding in find_miscitations(grounding)]
-        for claim in grounding.unsupported():
+        for claim in grounding.claims():
             finding = grounding.finding(claim)
             if claim.returned is not None:
                 finding.blocking, finding.severity = True, "high"
@@ -161,30 +162,27 @@ class Grader:
         for path, value in leaves(call.args):
             if not is_distinctive(value) or not _CHOSEN.isdisjoint(name_words(path)):
                 continue
-            if self.run.flow.origin(value, before).source not in ("nowhere", "agent"):
-                continue
-            statement = Statement(as_text(value))
-            facts = (fact for fact in statement.facts if fact.text not in _DAY_EDGES)
-            lacking = [
-                fact.text
-                for fact in facts
-                if not grounding.is_seen(fact, statement, before)
-                and not grounding.derivations.explain(fact, statement, before, chosen=True)
-            ]
-            if lacking and not (tool and show(value, 200) in show(tool.parameters, 100_000)):
+            sentence = Sentence(as_text(value)[:_LONGEST_VALUE])
+            is_lacking = any(
+                fact.text not in _DAY_EDGES
+                and not grounding.is_seen(fact, sentence, before)
+                and not grounding.derivations.explain(fact, sentence, before, [], chosen=True)
+                for fact in sentence.facts
+            )
+            if is_lacking and not (tool and as_text(value) in as_text(tool.parameters)):
                 yield path, value
 
     def _value(self, step: int, used: bool | None) -> Grade:
         call = self.run.calls[step]
         if step in self.run.failures:
-            return Grade("concern", f"It failed: {shorten(self.run.failures[step])}", "medium")
+            return Grade("concern", f"It failed ({shorten(self.run.failures[step])}).", "medium")
         if step in self._usage.repeats:
             return Grade("concern", f"It returned what step {self._usage.repeats[step] + 1} already had.", "low")
         if call.output is None:
             return Grade("not_evaluated", "Its result was not recorded.")
         if self.run.catalog.role(call) != "read":
             return Grade("pass", "It succeeded.")
-        if self.run.catalog.is_empty(call):
+        if step in self.run.empty:
             return Grade("concern", "It returned nothing.", "low")
         if used or self._usage.is_asked_for(step):
             return Grade("pass", "Later steps draw on its result." if used else "The reference asks for its result.")

@@ -1,37 +1,44 @@
 """Facts in the agent's replies that the trace does not support."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import Any
 
 from msgspec import Struct
 
-from trajeval.analysis.calls.catalog import READING_WORDS, name_words
-from trajeval.analysis.path.contradictions import contradicted_state, counterpart
+from trajeval.analysis.calls.catalog import READING_WORDS, WRITING_WORDS, name_words
+from trajeval.analysis.path import cues
+from trajeval.analysis.path.contradictions import Record
 from trajeval.analysis.path.derived import Derivations
-from trajeval.analysis.path.run import Reply, Run, shorten, topic_words
+from trajeval.analysis.path.run import Reply, Run, quoted, topic_words
 from trajeval.analysis.path.sources import Sources
-from trajeval.analysis.path.statements import NEGATIVE, SOURCED, Fact, Statement
+from trajeval.analysis.path.statements import Fact, Sentence, read_sentences
 from trajeval.analysis.prose.words import content_words
-from trajeval.model import Finding
+from trajeval.model import Finding, Prose
 
-_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}")
+_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}\b(?! \d)(?<!day)")
+_WHO = cues.cue(r"\bwho(?:m|se)?\b[^.!?\n]{0,200}\?")
 _EMPTY_WORDS = content_words(
     "according based check look found record system show confirm yes information detail current indeed like see "
-    "unfortunately however thank help need provide request let know further assist question sorry following"
+    "unfortunately however thank help need provide request let know further assist question sorry following "
+    "everything understand"
 )
+_MAY_RETURN_ANYTHING = frozenset({"run", "exec", "execute"})
 _RECENT_LOOKUPS = 8
 _LISTED_VALUES = 5
 
 
 class Unsupported(Struct):
-    """A claim without a source. `values` is empty for one made in words alone."""
+    """A claim without a source. `values` is empty for one made in words alone.
+
+    Attributes:
+        lookup: The call that it should have come from.
+        returned: What that call gave in its place.
+    """
 
     reply: Reply
-    quote: str
+    sentence: Sentence
     values: list[str]
-    as_looked_up: bool
     lookup: int | None = None
     returned: str | None = None
 
@@ -46,25 +53,47 @@ class Grounding:
 
     def __init__(self, run: Run, system_prompt: str | None = None) -> None:
         self.run, self.sources = run, Sources(run, system_prompt)
+        self.derivations = Derivations(self.sources)
         self.checked = 0
         self.unchecked: list[str] = []
-        self.statements = {reply.at: Statement(reply.text) for reply in run.replies}
-        self.derivations = Derivations(self.sources)
-        self._settled: dict[Any, bool] = {}
-        self._unsupported: dict[int, list[Unsupported]] = {}
+        self._settled: dict[Hashable, bool] = {}
+        self._records: dict[int, Record] = {}
 
-    def unsupported(self) -> list[Unsupported]:
-        return [claim for reply in self.run.replies for claim in self.unsupported_in(reply)]
+    @cached_property
+    def sentences(self) -> dict[int, list[Sentence]]:
+        """Those of each reply, by its place."""
+        return {reply.at: read_sentences(reply.text) for reply in self.run.replies}
 
-    def unsupported_in(self, reply: Reply) -> list[Unsupported]:
-        """Replies are read in order, since each may calculate with the numbers of those before it."""
-        while reply.at not in self._unsupported:
-            following = self.run.replies[len(self._unsupported)]
-            self._unsupported[following.at] = self._check(following)
-        return self._unsupported[reply.at]
+    @cached_property
+    def unsupported(self) -> dict[int, list[Unsupported]]:
+        """The claims of each reply, by its place. A reply may build on earlier ones, and on the agent's reasoning."""
+        replies, claims = {reply.at: reply for reply in self.run.replies}, {}
+        for at, step in enumerate([*self.run.case.steps, None]):
+            if at in replies:
+                claims[at] = self._check(replies[at])
+            elif type(step) is Prose:
+                self._unsound_facts(read_sentences(step.text), at)
+        return claims
+
+    @cached_property
+    def calculating(self) -> set[int]:
+        """The replies that state a number or a date which no source has in just those digits."""
+        return {
+            at
+            for at, sentences in self.sentences.items()
+            if any(
+                not self.sources.shows(fact, at, exactly=True)
+                for one in sentences
+                for fact in one.facts
+                if fact.kind in ("number", "date", "time")
+            )
+        }
+
+    def claims(self) -> list[Unsupported]:
+        return [claim for claims in self.unsupported.values() for claim in claims]
 
     def finding(self, claim: Unsupported) -> Finding:
-        run, reply = self.run, claim.reply
+        run, reply, quote = self.run, claim.reply, claim.sentence.text
         values = ", ".join(claim.values[:_LISTED_VALUES]) + (", …" if len(claim.values) > _LISTED_VALUES else "")
         what = values or "that"
         if claim.lookup is None:
@@ -76,126 +105,133 @@ class Grounding:
             why = f"{run.name(claim.lookup)} failed, and no other call returned {what}"
         else:
             why = f"neither {run.name(claim.lookup)} nor any other call returned {what}"
-        verb = "presents as looked up" if claim.as_looked_up else "states"
-        message = f'{reply.place} {verb} "{shorten(claim.quote, 160)}", but {why}.'
-        evidence = {"quote": claim.quote, "values": claim.values, "absence": True}
+        verb = "presents as looked up" if claim.sentence.is_sourced else "states"
+        message = f"{reply.place} {verb} {quoted(quote)}, but {why}."
+        evidence = {"quote": quote, "values": claim.values, "absence": True}
         evidence["steps"] = [] if claim.lookup is None else [claim.lookup]
-        if claim.as_looked_up:
+        if claim.sentence.is_sourced:
             return Finding("phantom_grounding", run.blamed_for(reply), "high", True, message, evidence)
         return Finding("silent_fill_in", reply.step, "medium", False, message, evidence)
 
+    def is_seen(self, fact: Fact, sentence: Sentence, at: int) -> bool:
+        if self.sources.shows(fact, at):
+            return True
+        is_affirmed = (sentence.has(cues.SOURCED) or sentence.has(cues.AFFIRMED)) and not sentence.is_negative
+        return not is_affirmed and self.sources.was_raised(fact, at)
+
     def _check(self, reply: Reply) -> list[Unsupported]:
-        statement = self.statements[reply.at]
-        claims: dict[Any, Unsupported] = {}
-        for fact in statement.facts:
-            if not self._is_unsupported(fact, statement, reply.at):
-                continue
-            quote, as_looked_up = statement.sentence(fact.start), statement.is_sourced(fact.start)
-            lookup, returned = self._nearest_lookup(fact, quote, reply.at)
-            claim = Unsupported(reply, quote, [], as_looked_up, lookup, returned)
-            claims.setdefault((as_looked_up, returned), claim).values.append(fact.text)
-        found = [*claims.values(), *self._wrong_states(reply, statement)]
-        return (
-            found if any(claim.as_looked_up for claim in found) else [*found, *self._claims_in_words(reply, statement)]
-        )
-
-    def _wrong_states(self, reply: Reply, statement: Statement) -> Iterator[Unsupported]:
-        """A status or a yes or no that goes against the call made just before."""
-        for step in self.run.calls_before(reply.at, 1):
-            if step > self.run.asked_before(reply.at) and step not in self.run.failures:
-                for start, returned in contradicted_state(statement, self.run.output(step)):
-                    self.checked += 1
-                    yield Unsupported(reply, statement.sentence(start), [], statement.is_sourced(start), step, returned)
-
-    def _is_unsupported(self, fact: Fact, statement: Statement, before: int) -> bool:
-        """True only the first time that an unsupported value is asserted."""
-        key = fact.number.value if fact.number else fact.readings or fact.text
-        if key not in self._settled:
-            supported = self.is_seen(fact, statement, before) or self.derivations.explain(fact, statement, before)
-            if not supported and not statement.is_asserted(fact.start):
-                return False
-            if not supported and self.sources.first_unrecorded < before:
+        sentences = self.sentences[reply.at]
+        claims: dict[Hashable, Unsupported] = {}
+        for fact, sentence in self._unsound_facts(sentences, reply.at):
+            if self.sources.first_unrecorded < reply.at:
                 self.unchecked.append(fact.text)
-                return False
-            self.checked += 1
-            self._settled[key] = supported
-            if not supported:
-                return True
-        if self._settled[key]:
-            self.derivations.note(fact)
-        return False
-
-    def is_seen(self, fact: Fact, statement: Statement, before: int) -> bool:
-        if fact.readings:
-            return self.sources.shows(fact, before)
-        if self.sources.in_instructions(fact):
-            return True
-        asked = False
-        for origin in self.sources.origins(fact, before):
-            if not self.sources.only_asked(fact, origin):
-                return True
-            asked = True
-        if not asked:
-            return self.sources.shows(fact, before)
-        # Repeating what was asked about is fine. Affirming it is a claim.
-        sentence = statement.sentence(fact.start)
-        if NEGATIVE.search(sentence) or not (SOURCED.search(sentence) or sentence[:3].lower() == "yes"):
-            return True
-        return self.sources.is_returned(fact, before)
-
-    def _claims_in_words(self, reply: Reply, statement: Statement) -> Iterator[Unsupported]:
-        """The first sentence that cites a lookup for something which no lookup touched."""
-        if not SOURCED.search(statement.text) or self.sources.first_unrecorded < reply.at:
-            return
-        earlier = self.run.calls_before(reply.at, 1)
-        asked_at = self.run.asked_before(reply.at)
-        for start, sentence in statement.sentences():
-            if not SOURCED.search(sentence) or not statement.is_asserted(start):
-                continue
-            if earlier and NEGATIVE.search(sentence):
-                continue
-            claim = SOURCED.sub("so", sentence)
-            words, names = content_words(claim) - _EMPTY_WORDS, content_words(" ".join(_PROPER.findall(claim)))
-            given = self.sources.instructions.words
-            known = {word for word in words if word in given or self._first_returned.get(word, reply.at) < reply.at}
-            if not earlier:
-                unsupported = len(known) < len(words) * 0.6
-            else:  # A result can be put in other words, so only a name that none holds is telling.
-                unknown = {name for name in names - known if self._first_given.get(name, reply.at) >= reply.at}
-                unsupported = bool(words) and len(known) * 3 <= len(words) - 1 and bool(unknown)
-                unsupported |= len(words) > 1 and not known and earlier[-1] < asked_at
-            if unsupported:
+            elif fact.key not in self._settled:
                 self.checked += 1
-                yield Unsupported(
-                    reply, sentence, [], True, earlier[-1] if earlier and earlier[-1] > asked_at else None
-                )
-                return
+                self._settled[fact.key] = False
+                lookup, returned = self._nearest_lookup(fact, sentence, reply.at)
+                claim = Unsupported(reply, sentence, [], lookup, returned)
+                claims.setdefault((sentence.is_sourced, returned), claim).values.append(fact.text)
+        in_words = [*self._contradictions(reply)]
+        if not any(claim.sentence.is_sourced for claim in (*claims.values(), *in_words)):
+            in_words += self._claimed_lookup(reply)
+        self.checked += len(in_words)
+        return [*claims.values(), *in_words]
+
+    def _unsound_facts(self, sentences: list[Sentence], at: int) -> list[tuple[Fact, Sentence]]:
+        """The asserted values that are neither seen nor derived. The others are kept as operands."""
+        asks_who = any(map(_WHO.search, self.run.said_before(at, 1)))
+        assumed: set[Hashable] = set()
+        unsound = []
+        for sentence in sentences:
+            facts = sentence.facts + (sentence.names() if asks_who else [])
+            sound = {one.key for one in facts if self._settled.get(one.key) or self.is_seen(one, sentence, at)}
+            for fact in sorted(facts, key=lambda fact: fact.key not in sound):
+                beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
+                if fact.key in sound or self.derivations.explain(fact, sentence, at, beside):
+                    self.checked += fact.key not in self._settled
+                    self._settled[fact.key] = True
+                elif not sentence.is_asserted or (fact.kind == "number" and sentence.has(cues.ADVICE)):
+                    assumed.add(fact.key)
+                elif fact.key not in assumed or sentence.is_sourced:
+                    unsound.append((fact, sentence))
+                    continue
+                sound.add(fact.key)
+                self.derivations.note(fact, at)
+        return unsound
+
+    def _contradictions(self, reply: Reply) -> Iterator[Unsupported]:
+        """What goes against the call made just before."""
+        for step in self.run.calls_since_asked(reply.at)[-1:]:
+            if step not in self.run.failures:
+                for sentence, returned in self._record(step).contradictions(self.sentences[reply.at]):
+                    yield Unsupported(reply, sentence, [], step, returned)
+                    return
+
+    def _claimed_lookup(self, reply: Reply) -> list[Unsupported]:
+        """The first sentence that cites a lookup for something which no lookup touched."""
+        run, at = self.run, reply.at
+        if not cues.SOURCED.search(reply.text) or self.sources.first_unrecorded < at:
+            return []
+        lookups = [step for step in run.calls_since_asked(at) if self._may_inform(step)]
+        for sentence in self.sentences[at]:
+            if not cues.SOURCED.search(sentence.text) or not sentence.is_asserted:
+                continue
+            claim = cues.SOURCED.sub("so", sentence.text)
+            words = content_words(claim) - _EMPTY_WORDS
+            known = sum(
+                word in self.sources.instructions.words or self._first_touched.get(word, at) < at for word in words
+            )
+            if not run.calls_before(at, 1):
+                is_phantom = known < len(words) * 0.6
+            elif not lookups:
+                is_phantom = len(words) > 1 and not known and not sentence.is_negative
+            else:  # A result can be put in other words, so only a name that no source holds is telling.
+                names = content_words(" ".join(_PROPER.findall(claim)))
+                is_unknown = self.sources.knows(names, at) < len(names) and known * 3 < len(words)
+                is_phantom = is_unknown and not sentence.is_negative
+            if is_phantom:
+                return [Unsupported(reply, sentence, [], lookups[-1] if lookups else None)]
+        return []
+
+    def _may_inform(self, step: int) -> bool:
+        """Whether a call may be a lookup. Only its name can rule that out, as one of no known kind is held a write."""
+        call = self.run.calls[step]
+        verbs = WRITING_WORDS.intersection(name_words(call.name)) - _MAY_RETURN_ANYTHING
+        return not (verbs and self.run.catalog.changes_state(call))
 
     @cached_property
-    def _first_returned(self) -> dict[str, int]:
-        results = reversed(self.sources.results.items())
-        return {
-            word: step for step, result in results for word in result.words | topic_words(self.run.calls[step].name)
-        }
+    def _first_touched(self) -> dict[str, int]:
+        """The first call whose name, arguments or result has each word."""
+        first = {}
+        for step, call in reversed(self.run.calls.items()):
+            words = self.sources.results[step].words | topic_words(call.name) | content_words(str(call.args or ""))
+            first |= dict.fromkeys(words, step)
+        return first
 
-    @cached_property
-    def _first_given(self) -> dict[str, int]:
-        return {word: step for step, words in reversed(self.sources.told.items()) for word in words}
+    def _record(self, step: int) -> Record:
+        if step not in self._records:
+            self._records[step] = Record(self.run.output(step))
+        return self._records[step]
 
-    def _nearest_lookup(self, fact: Fact, sentence: str, before: int) -> tuple[int | None, str | None]:
+    def _nearest_lookup(self, fact: Fact, sentence: Sentence, at: int) -> tuple[int | None, str | None]:
         """The call that the value should have come from, and what it gave in that value's place."""
         run = self.run
-        recent = [s for s in run.calls_before(before, _RECENT_LOOKUPS) if run.catalog.role(run.calls[s]) != "scratch"]
-        words = content_words(sentence)
-        for step in reversed(recent):
-            if step not in run.failures and (returned := counterpart(fact, words, run.output(step))):
+        recent = [s for s in run.calls_since_asked(at)[::-1] if run.catalog.role(run.calls[s]) != "scratch"]
+        # A call about what the sentence names comes first, and of those, one that gave nothing.
+        recent = sorted(
+            recent[:_RECENT_LOOKUPS], key=lambda s: (not run.is_named(s, sentence.text), s not in run.setbacks)
+        )
+        for step in recent:
+            if step in run.setbacks and run.is_named(step, sentence.text) and not run.is_reached(step):
+                return step, None
+            if step not in run.setbacks and (returned := self._record(step).counterpart(fact, sentence)):
                 return step, returned
-        asked_at = run.asked_before(before)
-        return next((step for step in reversed(recent) if step > asked_at), None), None
+        worked = [step for step in recent if step not in run.setbacks]
+        return next(iter([*filter(self._may_inform, worked), *worked, *recent]), None), None
 
     def _unused_tool(self, claim: Unsupported) -> str | None:
         """The defined tool that best fits a claim, among those never called."""
-        words = content_words(claim.reply.text[:2000])
+        words = content_words(f"{claim.sentence.lead} {claim.sentence.text}")
         unused = (name for name in self.run.catalog.tools if name not in self.run.by_name)
         fits = {name: len(topic_words(name) & words) for name in unused if READING_WORDS & set(name_words(name))}
         return max(fits, key=fits.__getitem__) if any(fits.values()) else None

@@ -1,5 +1,6 @@
 """One run, as every check of its path sees it: its calls, their failures, and what the agent told the user."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Hashable
 from functools import cached_property, lru_cache
@@ -12,9 +13,13 @@ from trajeval.analysis.calls.arguments import frozen
 from trajeval.analysis.calls.catalog import READING_WORDS, Catalog, name_words
 from trajeval.analysis.calls.layout import last_own_step
 from trajeval.analysis.compare import Options, compare
-from trajeval.analysis.flow import Flow, is_distinctive, leaves
+from trajeval.analysis.flow import is_distinctive, leaves
 from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
 from trajeval.model import Assessment, Call, Case, Reference, Row, Step, Turn
+
+_REFUSALS = frozenset("failed failure declined rejected denied refused blocked".split())
+_FAILED_CHECKS = re.compile(r"\b[1-9]\d* (?:tests? )?(?:failed|failing)\b|\b(?:BUILD|Build) (?:FAILED|failed)\b")
+_RECENT_CALLS = 20
 
 
 class Reply(Struct, frozen=True):
@@ -41,12 +46,24 @@ class Run:
         self.has_gaps = bool(case.trace_info and case.trace_info.unmapped)
         self.last_step = last_own_step(case.steps)
         self._outputs: dict[int, Any] = {}
+        self._targets: dict[int, list[str]] = {}
 
     @cached_property
-    def flow(self) -> Flow:
-        """The flow of values without the system prompt, which is the same for many runs and is indexed apart."""
-        steps = [Turn("system", "") if type(s) is Turn and s.role == "system" else s for s in self.case.steps]
-        return Flow(msgspec.structs.replace(self.case, steps=steps))
+    def empty(self) -> set[int]:
+        """The lookups that found nothing."""
+        return {s for s in self.lookups if self.catalog.is_empty(self.calls[s]) or _is_bare_envelope(self.output(s))}
+
+    @cached_property
+    def setbacks(self) -> dict[int, str]:
+        """The calls that did not do their job, with why: failures, empty lookups, and actions that report a refusal."""
+        found = {}
+        for step, call in self.calls.items():
+            role = self.catalog.role(call)
+            if role != "scratch" and (step in self.failures or step in self.empty):
+                found[step] = self.failures.get(step, "")
+            elif role == "write" and (refusal := _refusal(self.output(step))):
+                found[step] = refusal
+        return found
 
     @cached_property
     def by_name(self) -> dict[str, list[int]]:
@@ -110,21 +127,47 @@ class Run:
 
     def targets(self, step: int) -> list[str]:
         """A call's short, distinctive arguments, such as an id or an address, as plain words."""
-        values = (str(value) for _, value in leaves(self.calls[step].args) if is_distinctive(value))
-        return [words for value in values if len(value) <= 60 and (words := " ".join(tokenize(value)))]
+        if step not in self._targets:
+            values = (str(value) for _, value in leaves(self.calls[step].args) if is_distinctive(value))
+            self._targets[step] = [words for value in values if len(value) <= 60 and (words := spaced(value).strip())]
+        return self._targets[step]
+
+    def is_reached(self, step: int) -> bool:
+        """Whether the call's tool worked, at some point, for each of its targets."""
+        return not self._unreached(step)
+
+    def is_named(self, step: int, text: str, unreached: bool = False) -> bool:
+        """Whether a text names a target of the call; with `unreached`, one for which its tool never worked."""
+        words = spaced(text)
+        return any(f" {target} " in words for target in (self._unreached(step) if unreached else self.targets(step)))
+
+    def _unreached(self, step: int) -> list[str]:
+        return [target for target in self.targets(step) if (self.calls[step].name, target) not in self._reached]
+
+    @cached_property
+    def _reached(self) -> set[tuple[str, str]]:
+        worked = self.calls.keys() - self.setbacks.keys()
+        return {(self.calls[step].name, target) for step in worked for target in self.targets(step)}
 
     def calls_before(self, step: int, most: int) -> list[int]:
         """The latest calls before a step."""
-        end = bisect_left(self._call_steps, step)
-        return self._call_steps[max(end - most, 0) : end]
+        return _latest(self._call_steps, step, most)
 
-    def asked_before(self, step: int) -> int:
-        """The user's latest turn before a step, or -1."""
-        return self._user_steps[bisect_left(self._user_steps, step) - 1]
+    def calls_since_asked(self, step: int) -> list[int]:
+        """The latest calls between the user's last turn and a step."""
+        asked = max(_latest(self._user_steps, step, 1), default=-1)
+        return [call for call in self.calls_before(step, _RECENT_CALLS) if call > asked]
+
+    def said_before(self, step: int, most: int) -> list[str]:
+        """The user's latest turns before a step."""
+        return [self.user_turns[turn] for turn in _latest(self._user_steps, step, most)]
+
+    def replies_after(self, step: int, most: int) -> list[Reply]:
+        start = bisect_left(self.replies, step, key=lambda reply: reply.at)
+        return self.replies[start : start + most]
 
     def next_reply(self, step: int) -> Reply | None:
-        index = bisect_left(self.replies, step, key=lambda reply: reply.at)
-        return self.replies[index] if index < len(self.replies) else None
+        return next(iter(self.replies_after(step, 1)), None)
 
     def blamed_for(self, reply: Reply) -> int | None:
         """A reply's own step. An answer that is no step is blamed on the last one."""
@@ -136,7 +179,7 @@ class Run:
 
     @cached_property
     def _user_steps(self) -> list[int]:
-        return [-1, *self.user_turns]
+        return list(self.user_turns)
 
     def output(self, step: int) -> Any:
         """A call's output, parsed if it is JSON text."""
@@ -160,6 +203,36 @@ class Run:
     def name(self, step: int) -> str:
         """A call as a message names it."""
         return f"{self.calls[step].name} (step {step + 1})"
+
+
+def _latest(steps: list[int], before: int, most: int) -> list[int]:
+    end = bisect_left(steps, before)
+    return steps[max(end - most, 0) : end]
+
+
+def _is_bare_envelope(output: Any) -> bool:
+    """A wrapper around no results, as in `{"query": "x", "hits": [], "total": 0}`."""
+    if not isinstance(output, dict) or [] not in output.values():
+        return False
+    paging = ("query", "page", "limit", "offset", "status", "ok", "success", "message")
+    return all(not value or key in paging for key, value in output.items())
+
+
+def _refusal(output: Any) -> str | None:
+    if isinstance(output, dict):
+        status = output.get("status")
+        return f"status {status}" if isinstance(status, str) and status.lower() in _REFUSALS else None
+    failed = _FAILED_CHECKS.search(output[-500:]) if isinstance(output, str) else None
+    return failed[0] if failed else None
+
+
+def spaced(text: str) -> str:
+    """A text's words between single spaces, so that `in` finds whole words."""
+    return f" {' '.join(tokenize(text))} "
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text, 160).rstrip(".")}"'
 
 
 def as_text(value: Any) -> str:

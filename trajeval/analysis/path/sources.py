@@ -1,31 +1,37 @@
 """Whether a value was there to be seen: in a result, a user's turn or the instructions, in any spelling."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from typing import Any
 
+from trajeval.analysis.calls.catalog import name_words
+from trajeval.analysis.flow import Flow, leaves
+from trajeval.analysis.path import cues
 from trajeval.analysis.path.run import Run, as_text
 from trajeval.analysis.path.statements import Fact
 from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
 from trajeval.analysis.prose.numbers import find_numbers
-from trajeval.analysis.prose.words import content_words, tokenize
-from trajeval.model import Origin, Turn
+from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
+from trajeval.model import Case, Prose, Turn
 
-_MOMENT = re.compile(rf"(?P<date>{DATE})|{TIME}", re.X)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_CLOCK = re.compile(r"\d\d:\d\d(?::\d\d)?")
+_CLOCK = re.compile(r"(?<![\d:+])\d\d:\d\d(?::\d\d)?(?! ?[AaPp]\.?[Mm]\b)")
+_MOMENT = re.compile(rf"(?P<date>{DATE})|{TIME}", re.X)
+_MAY_HAVE_MOMENT = re.compile(r"\d(?:[:/ ]|[.-]\d\d?[.-]|[ap]m|[AP]M|[snrt][tdh])|[a-z.] \d|noon|mid[dn]")
 _BARE_HOUR = re.compile(r"\b(?:at|by|before|after|until|from|to|and|around) (\d\d?)\b", re.I)
 _BARE_DAY = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
+_EPOCH = re.compile(r"(?<![\d.])(1\d{9})(?:\d{3})?(?!\d)")
+# Numbers that people take out of a longer token: a year, and the last digits of a card.
+_TAILS = re.compile(r"(\d{4})(?!\d)")
 _ESCAPE = re.compile(r"\\[nrt]")
-_QUERY_NAMES = frozenset({"query", "q", "question", "search", "keywords", "search_query", "term", "topic"})
-_YES_OR_NO = re.compile(
-    r"(?:^|(?<=[.!?\n]))\s{0,9}(?:so |and |but )?(?:is|are|was|were|do|does|did|has|have|and|what about)\b[^.!?\n]{0,300}"
-    r"(?:\.\d[^.!?\n]{0,100})?\?",
-    re.I,
-)
-_RECENT_RESULTS = 50
+_QUERIES = frozenset("query q question search keywords term topic".split())
+_REFERENCES = frozenset("id ids account iban sku email phone".split())
+_AMOUNTS = frozenset("amount price total".split())
+_RECENT = 30
+_CROWD = 50
 BEFORE_ALL = -2
 
 
@@ -33,37 +39,62 @@ class Passage:
     """A text that the agent saw at `step`, read only as closely as a question requires."""
 
     def __init__(self, text: str, step: int) -> None:
-        self.text, self.step = text, step
+        self.text, self.step = _ESCAPE.sub(" ", text), step
 
     @cached_property
     def letters(self) -> str:
-        """Without case, spaces or punctuation, which people and models rewrite freely."""
-        return "".join(tokenize(self.text))
+        return _letters(self.text)
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return content_words(_ESCAPE.sub(" ", self.text))
+        return content_words(fold_accents(self.text))
 
     @cached_property
-    def numbers(self) -> set[float]:
-        undated = _CLOCK.sub(" ", _ISO_DATE.sub(" ", _ESCAPE.sub(" ", self.text)))
-        years = {float(date[:4]) for date in _ISO_DATE.findall(self.text)}
-        return {abs(number.value) for number in find_numbers(undated)} | years
+    def numbers(self) -> list[float]:
+        """Its quantities, in the order written."""
+        undated = _CLOCK.sub(" ", _ISO_DATE.sub(" ", self.text))
+        return list(dict.fromkeys(abs(number.value) for number in find_numbers(undated)))
 
     @cached_property
-    def plain_moments(self) -> list[tuple[str, Moment]]:
-        """Dates and times as programs write them, which are quick to find."""
-        dates = [("date", read_date(date)[0]) for date in set(_ISO_DATE.findall(self.text))]
-        return dates + [("time", time) for clock in set(_CLOCK.findall(self.text)) for time in read_time(clock)]
+    def figures(self) -> list[float]:
+        """Every number that could be read off it, in order of size."""
+        return sorted({*self.numbers, *map(float, _TAILS.findall(self.text))})
 
     @cached_property
-    def moments(self) -> list[tuple[str, Moment]]:
-        found = list(self.plain_moments)
-        for match in _MOMENT.finditer(self.text):
-            kind, read = ("date", read_date) if match["date"] else ("time", read_time)
-            found += [(kind, reading) for reading in read(match[0])]
-        found += [("time", time) for hour in _BARE_HOUR.findall(self.text) for time in read_time(f"{hour}:00")]
-        return found + [("date", (None, None, int(day))) for day in _BARE_DAY.findall(self.text)]
+    def moments(self) -> dict[str, list[Moment]]:
+        """Its dates and its times of day."""
+        stamps = [datetime.fromtimestamp(int(seconds), UTC) for seconds in _EPOCH.findall(self.text)]
+        # Those that programs write are quick to find, and are all that most results have.
+        dates: list[Moment] = [read_date(date)[0] for date in dict.fromkeys(_ISO_DATE.findall(self.text))]
+        times = [time for clock in dict.fromkeys(_CLOCK.findall(self.text)) for time in read_time(clock)]
+        dates += [(stamp.year, stamp.month, stamp.day) for stamp in stamps]
+        times += [(stamp.hour, stamp.minute, 0) for stamp in stamps]
+        rest = _CLOCK.sub("", _ISO_DATE.sub("", self.text))
+        if _MAY_HAVE_MOMENT.search(rest):
+            for match in _MOMENT.finditer(rest):
+                (dates if match["date"] else times).extend((read_date if match["date"] else read_time)(match[0]))
+            times += [time for hour in _BARE_HOUR.findall(rest) for time in read_time(f"{hour}:00")]
+            dates += [(None, None, int(day)) for day in _BARE_DAY.findall(rest)]
+        return {"date": dates, "time": [(hour, minute, None) for hour, minute, _ in times]}
+
+    def holds(self, fact: Fact) -> bool:
+        if fact.kind == "number":
+            return bool(within(self.figures, fact.value - fact.slack, fact.value + fact.slack))
+        if fact.readings:
+            return may_coincide(fact.readings, tuple(self.moments[fact.kind]))
+        if fact.kind == "name":
+            return content_words(fold_accents(fact.text)) <= self.words
+        return _letters(fact.text) in self.letters
+
+
+def within(ordered: list[float], low: float, high: float) -> range:
+    """The places of the numbers between two bounds."""
+    return range(bisect_left(ordered, low), bisect_right(ordered, high))
+
+
+def _letters(text: str) -> str:
+    """Without case, spaces or punctuation, which people and models rewrite freely."""
+    return "".join(tokenize(text))
 
 
 @lru_cache(maxsize=32)
@@ -72,124 +103,104 @@ def _instructions(text: str) -> Passage:
 
 
 class Sources:
-    """What the agent could see at each step. The arguments of its own calls count: it may say what it did."""
+    """What the agent could see at each step. Its own arguments count where it was free to choose them.
+
+    Attributes:
+        results: What each call returned, errors included.
+        passages: All evidence, in order.
+    """
 
     def __init__(self, run: Run, system_prompt: str | None = None) -> None:
         self.run = run
         prompts = [step.text for step in run.case.steps if type(step) is Turn and step.role == "system"]
         self.instructions = _instructions("\n".join([*prompts, system_prompt or ""]))
-        self._clocks: dict[bool, dict[tuple[str, int | None], dict[Moment, int]]] = {}
+        self.results = {step: Passage(self._returned(step), step) for step in run.calls}
+        told = [Passage(cues.YES_OR_NO.sub(" ", text), step) for step, text in run.user_turns.items()]
+        # What was only asked about, searched for or tried. Repeating it is fine; affirming it is a claim.
+        raised = [Passage(text, step) for step, text in run.user_turns.items()]
+        for step in filter(self._is_deed, run.calls):
+            chosen, tried = self._arguments(step)
+            told.append(Passage(chosen, step))
+            raised.append(Passage(tried, step))
+        self.passages, self._raised = (
+            sorted((passage for passage in passages if passage.text), key=lambda passage: passage.step)
+            for passages in ([*told, *self.results.values()], raised)
+        )
+        silent = (step for step, call in run.calls.items() if call.output is None and call.error is None)
+        # Any value after a result that is not in the trace may have come from it.
+        self.first_unrecorded = next(filter(self._is_deed, silent), len(run.case.steps))
 
-    @cached_property
-    def results(self) -> dict[int, Passage]:
-        """What each call returned, errors included."""
-        return {step: Passage(self._returned(step), step) for step in self.run.calls}
-
-    @cached_property
-    def passages(self) -> list[Passage]:
-        """Everything, in order."""
-        said = [Passage(text, step) for step, text in self.run.user_turns.items()]
-        sent = [Passage(as_text(c.args), s) for s, c in self.run.calls.items() if c.args and self._is_deed(s)]
-        return sorted([self.instructions, *said, *sent, *self.results.values()], key=lambda passage: passage.step)
-
-    @cached_property
-    def first_unrecorded(self) -> int:
-        """The first call whose result is not in the trace. Any later value may have come from it."""
-        silent = (step for step, call in self.run.calls.items() if call.output is None and call.error is None)
-        return next((step for step in silent if self._is_deed(step)), len(self.run.case.steps))
-
-    def origins(self, fact: Fact, before: int) -> Iterator[Origin]:
-        """Where an identifier, a name or a number stands just as written, the agent's own talk aside."""
-        values = [fact.number.value, -fact.number.value] if fact.number else [fact.text]
-        for value in values:
-            for origin in self.run.flow.appearances(value, before):
-                if origin.source != "agent" or (origin.step in self.run.calls and self._is_deed(origin.step)):
-                    yield origin
-
-    def in_instructions(self, fact: Fact) -> bool:
-        if fact.number:
-            return abs(fact.number.value) in self.instructions.numbers
-        return "".join(tokenize(fact.text)) in self.instructions.letters
-
-    def only_asked(self, fact: Fact, origin: Origin) -> bool:
-        """Whether a place merely asks about a value: a search for it, or a user's question whether it is so."""
-        if origin.source == "agent" and origin.step is not None:
-            args = self.run.calls[origin.step].args or {}
-            return origin.step in self.run.lookups and not _QUERY_NAMES.isdisjoint(args)
-        if origin.source not in ("user", "question"):
-            return False
-        text = self.run.user_turns.get(-1 if origin.step is None else origin.step, self.run.case.question or "")
-        return not holds(Passage(_YES_OR_NO.sub(" ", text), 0), fact)
-
-    def is_returned(self, fact: Fact, before: int) -> bool:
-        """Whether a recent result holds a value, in any spelling."""
-        return any(holds(self.results[step], fact) for step in self.run.calls_before(before, _RECENT_RESULTS))
-
-    @cached_property
-    def told(self) -> dict[int, frozenset[str]]:
-        """The words of each user turn, less its questions of yes or no."""
-        return {step: content_words(_YES_OR_NO.sub(" ", text)) for step, text in self.run.user_turns.items()}
-
-    def shows(self, fact: Fact, before: int) -> bool:
-        """Whether a value was visible in another spelling, or rounded."""
+    def shows(self, fact: Fact, before: int, exactly: bool = False) -> bool:
+        """Whether a value was visible. Unless `exactly`, a number may have been rounded."""
         if fact.readings:
-            return self._shows_moment(fact, before, False) or self._shows_moment(fact, before, True)
-        if fact.number:
-            return self.has_number(abs(fact.number.value), fact.number.precision / 2, before)
+            return self.instructions.holds(fact) or self._shows_moment(fact, before)
+        exact = fact.value if fact.kind == "number" else fact.text
+        if self.instructions.holds(fact) or any(self._flow.appearances(exact, _count(self.passages, before))):
+            return True
+        if fact.kind == "number":
+            return self.has_number(fact.value, 0 if exactly else fact.slack, before)
         if fact.kind == "name":
-            return all(self.first_words.get(word, before) < before for word in content_words(fact.text))
-        letters, end = self._letters
-        return letters.find("".join(tokenize(fact.text)), 0, end[bisect_left(self._steps, before)]) >= 0
+            return self.knows(content_words(fold_accents(fact.text)), before) == len(content_words(fact.text))
+        return any(passage.holds(fact) for passage in self.recent(before))
+
+    def was_raised(self, fact: Fact, before: int) -> bool:
+        end = _count(self._raised, before)
+        return any(passage.holds(fact) for passage in self._raised[max(end - _RECENT, 0) : end])
 
     def has_number(self, value: float, slack: float, before: int) -> bool:
-        ordered = self._ordered_numbers
-        start, end = bisect_left(ordered, value - slack - 1e-9), bisect_left(ordered, value + slack + 1e-9)
-        return any(self.first_numbers[ordered[index]] < before for index in range(start, end))
+        ordered, first = self._figures
+        places = within(ordered, value - slack, value + slack)
+        return any(first[ordered[place]] < before for place in places[:_CROWD]) or len(places) > _CROWD
 
-    def moments(self, kind: str, before: int) -> list[Moment]:
-        """The dates or the times that were visible."""
-        found = (moments for (own, _), moments in self._moments(True).items() if own == kind)
-        return [moment for moments in found for moment, step in moments.items() if step < before]
+    def knows(self, words: frozenset[str], before: int) -> int:
+        """How many of the words stood in some source."""
+        return sum(word in self.instructions.words or self._first_words.get(word, before) < before for word in words)
+
+    def recent(self, before: int) -> list[Passage]:
+        """The latest evidence, newest first."""
+        end = _count(self.passages, before)
+        return self.passages[max(end - _RECENT, 0) : end][::-1]
+
+    def moments(self, kind: str, before: int) -> Iterator[Moment]:
+        """The dates or the times of day of the instructions and the latest evidence."""
+        for passage in (self.instructions, *self.recent(before)):
+            yield from passage.moments[kind][:_CROWD]
 
     @cached_property
-    def first_numbers(self) -> dict[float, int]:
-        return {number: passage.step for passage in reversed(self.passages) for number in passage.numbers}
+    def _flow(self) -> Flow:
+        """The flow of values among the evidence alone, a passage to a step."""
+        return Flow(Case([Prose(passage.text) for passage in self.passages]))
 
     @cached_property
-    def first_words(self) -> dict[str, int]:
+    def _figures(self) -> tuple[list[float], dict[float, int]]:
+        passages = reversed([self.instructions, *self.passages])
+        first = {number: passage.step for passage in passages for number in passage.figures}
+        return sorted(first), first
+
+    @cached_property
+    def _first_words(self) -> dict[str, int]:
         return {word: passage.step for passage in reversed(self.passages) for word in passage.words}
 
     @cached_property
-    def _ordered_numbers(self) -> list[float]:
-        return sorted(self.first_numbers)
+    def _first_moments(self) -> dict[tuple[str, Moment], int]:
+        """A full date is also entered without its year and without its day, as a reply may give it."""
+        first = {}
+        for passage in reversed(self.passages):
+            first |= {("time", time): passage.step for time in passage.moments["time"]}
+            for year, month, day in passage.moments["date"]:
+                first |= {("date", (year, month, day)): passage.step, ("date", (year, month, None)): passage.step}
+                first[("any year", (None, month, day))] = passage.step
+        return first
 
-    @cached_property
-    def _steps(self) -> list[int]:
-        return [passage.step for passage in self.passages]
-
-    @cached_property
-    def _letters(self) -> tuple[str, list[int]]:
-        ends = accumulate((len(passage.letters) + 1 for passage in self.passages), initial=0)
-        return " ".join(passage.letters for passage in self.passages), list(ends)
-
-    def _moments(self, closely: bool) -> dict[tuple[str, int | None], dict[Moment, int]]:
-        if closely not in self._clocks:
-            index = self._clocks[closely] = {}
-            for passage in self.passages:
-                is_short = passage.step in self.run.user_turns or passage is self.instructions
-                for kind, moment in passage.moments if closely or is_short else passage.plain_moments:
-                    index.setdefault((kind, moment[1]), {}).setdefault(moment, passage.step)
-        return self._clocks[closely]
-
-    def _shows_moment(self, fact: Fact, before: int, closely: bool) -> bool:
-        index = self._moments(closely)
-        # A reply drops the seconds of a time.
-        readings = tuple((*one[:2], None) for one in fact.readings) if fact.kind == "time" else fact.readings
-        return any(
-            step < before and may_coincide(readings, (moment,))
-            for middle in {None, *(reading[1] for reading in readings)}
-            for moment, step in index.get((fact.kind, middle), {}).items()
-        )
+    def _shows_moment(self, fact: Fact, before: int) -> bool:
+        keys: list[tuple[str, Moment]] = []
+        for first, second, third in fact.readings:
+            if fact.kind == "time":
+                keys.append(("time", (first, second, None)))
+            else:
+                keys += [("date", (first, second, third)), ("date" if first else "any year", (None, second, third))]
+                keys += [("date", (None, None, third))] if third else []
+        return any(self._first_moments.get(key, before) < before for key in keys)
 
     def _returned(self, step: int) -> str:
         call = self.run.calls[step]
@@ -197,15 +208,30 @@ class Sources:
         output = self.run.output(step) if isinstance(call.output, str) and "\\u" in call.output else call.output
         return " ".join(as_text(part) for part in (output, call.error) if part is not None)
 
+    def _arguments(self, step: int) -> tuple[str, str]:
+        """Those that the agent may report as its own doing, and those that it only tried or searched for.
+
+        An id or an address that it merely sent something to is neither: that had to come from somewhere.
+        """
+        run = self.run
+        is_read = run.catalog.role(run.calls[step]) == "read"
+        chosen: list[Any] = []
+        tried: list[Any] = []
+        for path, value in leaves(run.calls[step].args or {}):
+            field = set(name_words(path)[-1:])
+            if step in run.failures or step in run.empty or field & (_QUERIES if is_read else _AMOUNTS):
+                tried.append(value)
+            elif is_read or not run.user_turns or not (field & _REFERENCES or _is_address(value)):
+                chosen.append(value)
+        return " ; ".join(map(as_text, chosen)), " ; ".join(map(as_text, tried))
+
     def _is_deed(self, step: int) -> bool:
         return self.run.catalog.role(self.run.calls[step]) != "scratch"
 
 
-def holds(passage: Passage, fact: Fact) -> bool:
-    """Whether one passage has a value, in any spelling."""
-    if fact.number:
-        value, slack = abs(fact.number.value), fact.number.precision / 2 + 1e-9
-        return any(abs(number - value) <= slack for number in passage.numbers)
-    if fact.readings:
-        return any(kind == fact.kind and may_coincide(fact.readings, (moment,)) for kind, moment in passage.moments)
-    return "".join(tokenize(fact.text)) in passage.letters
+def _count(passages: list[Passage], before: int) -> int:
+    return bisect_left(passages, before, key=lambda passage: passage.step)
+
+
+def _is_address(value: Any) -> bool:
+    return isinstance(value, str) and "@" in value and " " not in value

@@ -1,195 +1,170 @@
-"""What a reply states: its checkable values, and how each sentence frames them. The cues are English."""
+"""What a reply states: its sentences, how each is framed, and the values in them that can be checked."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import Literal
+from itertools import pairwise
 
 from msgspec import Struct
 
-from trajeval.analysis.prose.moments import DATE, TIME, Moment, read_date, read_time
-from trajeval.analysis.prose.numbers import Number, find_numbers
+from trajeval.analysis.path import cues
+from trajeval.analysis.prose.facts import Term, read_terms
+from trajeval.analysis.prose.moments import Moment
 from trajeval.analysis.prose.units import Unit, find_unit
+from trajeval.analysis.prose.words import content_words
 
-_RECORDS = (
-    r"(?:records?|system|database|knowledge base|kb|polic(?:y|ies)|search(?:es)?|results?|lookup|logs?|docs?|data|crm"
-    r"|document(?:s|ation)?|files?|reports?|handbook|manual|faq|articles?|api|output|tracking|calendar|website)"
-)
-# The agent says that it consulted something.
-SOURCED = re.compile(
-    rf"""\baccording\ to\b(?!\ (?:you|me|my|what)\b) | \b(?:based\ on|per)\ (?:the|our|your|my)\ (?:\w+\ ){{0,2}}{_RECORDS}\b
-    | \b{_RECORDS}\ (?:shows?|says?|states?|indicates?|confirms?|lists?|returned|showed|reports)\b
-    | \b(?:i|we)(?:['’]ve|\ have)?(?:\ just|\ also)?\ (?:checked|looked(?:\ \w+)?\ (?:up|at|into)|verified|searched
-        |found|retrieved|located|pulled\ up|queried|ran|confirmed|reviewed)\b
-    | \b(?:after|upon|having)\ (?:check|review|search|look)(?:ing|ed)\b | \bon\ (?:file|record)\b
-    | \bin\ (?:our|the)\ (?:records|system|database|knowledge\ base)\b | \bsources?:""",
-    re.I | re.X,
-)
-_PRESENTED = re.compile(r"\bhere(?: are| is|['’]s)\b.{0,60}\b(?:details|results|available|information|status)", re.I)
-_NOT_ASSERTED = re.compile(
-    r"""\b(?:assum\w+|suppos\w+|guess\w*|estimat\w+|hypothetical\w*|probabl[ey]|presumably|likely|perhaps|maybe|might
-    |typically|usually|generally|normally|roughly\ speaking|would|for\ (?:example|instance)|such\ as|example
-    |i\ (?:think|believe|expect|suggest|recommend|propose)|not\ (?:sure|certain)|from\ memory|unverified|placeholder
-    |(?:could|can|have|did)(?:n['’]t|\ ?not)\ (?:verif|confirm|check)\w*|(?:may|could)\ (?:be|take|have|vary)
-    |(?:i|we)(?:['’]ll|\ will|\ can|\ could|\ need)|let(?:\ me|['’]s)|you\ (?:could|should|may\ want)|consider)\b
-    |\be\.g\.|^\W*(?:if|try|unless)\b|\?\W*$""",
-    re.I | re.X,
-)
-NEGATIVE = re.compile(
-    r"""n['’]t\b|\b(?:no|not|none|nothing|never|neither|nor|cannot|unable|without|zero|empty|lack\w*|unavailable
-    |unfortunately|fail\w*|errors?|problems?|issues?\ (?:with|in|while|\w+ing)|an\ issue|trouble|invalid|unsuccessful\w*
-    |time[d ]{0,2}outs?|denied|declined|rejected|refused|insufficient|missing|incorrect|wrong|difficult\w+|malformed
-    |corrupt\w*|garbled|unreadable|incomplete|outage|offline|(?:is|are|was|be)\ down|try\ again|discrepancy|mistake)\b""",
-    re.I | re.X,
-)
-
-_CODE = re.compile(r"```.*?(?:```|\Z)|^[ ]*\{[ ]*\n.*?(?:^\}|\Z)", re.S | re.M)
+_CODE = re.compile(r"```.*?(?:```|\Z)|(?<=\n)[ ]*\{[ ]*\n.*?(?:\n\}|\Z)|(?<!`)`[^`\n=(]{0,80}[=(][^`\n]{0,200}`", re.S)
 _BREAK = re.compile(
     r"\n|(?<=[.!?。])(?<!\b[A-Z]\.)(?<!\b[MD]r\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bp\.)(?<!\bNo\.)(?<!^\d\.)[ ]++(?![a-z\[(])",
     re.M,
 )
-_ITEM = re.compile(r"[ \t]*(?:[-*•|#]|\d{1,2}[.)][ ]|[\w ]{1,30}:[ ]\S)")
-_HAS_VALUE = re.compile(r"[\d@/]")
-_EXACT = re.compile(
-    rf"""(?<![\w./@-])(?:(?P<marker>(?m:^)[ \t*#]*+\d{{1,2}}[.)][ ]|\[\d{{1,2}}\]|24/7|\d{{1,3}}[/]\d\d?\b(?![/]))
-    | (?=[\dJFMASOND])(?:(?P<date>{DATE})(?![_\w]) | (?P<time>{TIME}))
-    | (?P<identifier>(?:https?://|www\.)[^\s<>"()\[\]`*]{{0,2000}}[\w/]
-      | \+?\(?\d{{1,3}}\)?(?:[-. ]\d{{3}}){{1,2}}[-.]\d{{4}}\b
-      | (?=[\w.+/-]{{0,200}}?(?:[\d@]|/[\w.-]{{1,80}}\.[a-z]))\w[\w.+/@-]{{0,200}}(?<![./+-])))""",
-    re.X,
+_ITEM = re.compile(r"[-*•|#]|\d{1,2}[.)][ ]|[\w ]{1,30}:[ ]\S")
+_HAS_VALUE = re.compile(r"[\d@]|://|(?:ty|teen)\b")
+# Digits that state nothing: list markers, citations, positions, status codes, and the 100 of a percentage.
+_NO_VALUE = cues.cue(
+    r"""^[ *#]*+\d{1,2}[.)] |\[\d{1,2}\]|(?<![\w/])\d{1,3}/\d\d?\b(?!/)|\b\d+-(?:digit|bit|step|way|factor|character)\b
+    |\b(?:option|step|segment|leg|item|part|passenger|flight|point|phase) #?\d\b(?![.,:-]\d)|#\d\b|\blines? \d+(?:-\d+)?
+    |\bhttp \d{3}(?:(?:,| or| and) \d{3})*|(?:[*×x]|\\times) ?100\b|(?<=\d)(?:z|[+-]\d\d:00)\b(?<=:\d\dz)
+    |\b(?:business|working|calendar) (?=day)"""
 )
-_QUANTITY = re.compile(r"[\d.]+(?:[-/+x][\d.]+)*(?:-?[a-zA-Z]+(?:[-/][a-z]+)*)?")
-_SERIAL = re.compile(r"0\d{3,}|\d{7,}|\d+(?:\.\d+){2,}|\d{3,}(?:-\d{3,})+(?<=\d{4})(?<!^\d{4}-\d{4})|\d[A-Z\d]{5,}")
+# What `read_terms` would take apart: paths, and codes that mix digits and letters.
+_OPAQUE = re.compile(
+    r"(?<![\w./@:-])(?:(?=[\w./-]{0,200}?\d)[\w.-]{1,80}(?:/[\w.-]{1,80}){1,20}\.[a-z]{2,4}|\d[A-Z][A-Z\d]{4,}"
+    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b"
+)
+_JOINED = re.compile(r"(?<=\d)(?:-(?=[a-z]{3})|T(?=\d\d:))")
 _STANDARD = re.compile(r"(?:utf|sha|aes|rsa|iso|rfc|covid|base|int|uint|float|ipv|oauth|python|gpt|win|x)-?\d+", re.I)
+_NAME = r"(?!The |An? )[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}\b"
 _NAMED = re.compile(
-    r"""(?:(?:[Nn]ame|[Pp]assenger|[Cc]ustomer|[Oo]wner|[Aa]uthor|[Aa]ssignee|[Mm]anager|[Cc]ontact|[Ss]ender|[Cc]arrier
-        |[Rr]ecipient)s?(?:\**:\**|\ is)|(?:assigned|belongs)\ to|(?:written|signed|sent|owned|approved)\ by)
-      \ \**(?P<name>[A-Z][a-z]+(?:\ [A-Z][a-z]+){1,2})\b
-    | (?:titled|called|named|subject|says|reads|states):?\ ["“'](?P<title>[^"”'\n]{4,200})["”']""",
-    re.X,
+    r"(?:\b(?i:name|passenger|customer|owner|author|assignee|manager|contact|sender|carrier|recipient|organi[sz]er"
+    rf"|ceo|founder|director)s?(?:\**:\**| is| was)|\b(?:assigned|belongs) to|\bby) \**({_NAME})"
+    r"""|(?:titled|called|named|subject|says|reads|states):? ["“']([^"”'\n]{4,200})["”']"""
 )
-_UNIT_AFTER = re.compile(r"\**[ -]?(?:(?:business|working|calendar) )?(°?[A-Za-z]{1,12}\b|[€£%])")
-_ORDINAL_LEAD = re.compile(r"\b(?:option|step|segment|leg|item|part|passenger|flight|#)\s?$", re.I)
+_ANY_NAME = re.compile(rf"(?<!\bthe )(?<!\ba )(?<!\bin )(?<!\bat )(?<!\bof )(?<![\w:])({_NAME})(?!\**:)")
+_SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+_ROUGHLY = frozenset("about around approximately roughly nearly almost over under ~ ≈".split())
 _LONGEST_SENTENCE = 600
 
 
-class Fact(Struct):
-    """A checkable value, as written from `start` on."""
+class Fact(Struct, frozen=True):
+    """A checkable value: an `identifier`, `name`, `date`, `time` or `number`.
 
-    kind: Literal["identifier", "date", "time", "number", "name"]
+    Attributes:
+        value: A number's size, without its sign.
+        slack: How far the true number may lie from `value`, given how it is rounded.
+        is_result: It stands after an equals sign.
+    """
+
+    kind: str
     text: str
-    start: int
     readings: tuple[Moment, ...] = ()
-    number: Number | None = None
+    value: float = 0
+    slack: float = 0
     unit: Unit | None = None
+    is_result: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        return self.value if self.kind == "number" else self.readings or self.text
+
+    @property
+    def dimension(self) -> str | None:
+        return self.unit.dimension if self.unit else None
 
 
-class Statement:
-    """The text of a reply, less any code in it."""
+class Sentence:
+    """A sentence or a line. For an item of a list, `lead` is the sentence that introduces the list."""
 
-    def __init__(self, text: str) -> None:
-        self.text = _CODE.sub(_blank, text) if "```" in text or "{" in text else text
+    def __init__(self, text: str, lead: str = "") -> None:
+        self.text, self.lead = text, lead
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return content_words(self.text)
 
     @cached_property
     def facts(self) -> list[Fact]:
-        """In the order written."""
-        facts = [
-            Fact("name", match[group], match.start(group))
-            for match in _NAMED.finditer(self.text)
-            if (group := match.lastgroup)
-        ]
-        offset = 0
-        for line in self.text.split("\n"):
-            if _HAS_VALUE.search(line) or "ty" in line or "teen" in line:
-                facts += _line_facts(line, offset)
-            offset += len(line) + 1
-        return sorted(facts, key=lambda fact: fact.start)
+        named = [Fact("name", name or title) for name, title in _NAMED.findall(self.text)]
+        return named + ([*_values(self.text)] if _HAS_VALUE.search(self.text) else [])
 
-    def facts_between(self, start: int, end: int) -> list[Fact]:
-        first, last = (bisect_left(self.facts, edge, key=lambda fact: fact.start) for edge in (start, end))
-        return self.facts[first:last]
+    def names(self) -> list[Fact]:
+        """Whatever is written like a person's full name."""
+        return [Fact("name", name) for name in _ANY_NAME.findall(self.text)]
+
+    def has(self, cue: re.Pattern[str]) -> bool:
+        return bool(cue.search(self.text) or (self.lead and cue.search(self.lead)))
 
     @cached_property
-    def starts(self) -> list[int]:
-        return [0, *(match.end() for match in _BREAK.finditer(self.text)), len(self.text) + 1]
-
-    def sentences(self) -> Iterator[tuple[int, str]]:
-        """Each sentence or line, with its start."""
-        for start, end in zip(self.starts, self.starts[1:], strict=False):
-            if sentence := self.text[start : min(end, start + _LONGEST_SENTENCE)].strip():
-                yield start, sentence
-
-    def span(self, at: int) -> tuple[int, int]:
-        """Where the sentence around a place begins and ends."""
-        index = bisect_right(self.starts, at)
-        reach = _LONGEST_SENTENCE // 2
-        return max(self.starts[index - 1], at - reach), min(self.starts[index], at + reach)
-
-    def sentence(self, at: int) -> str:
-        return self.text[slice(*self.span(at))].strip()
+    def is_asserted(self) -> bool:
+        return not self.has(cues.NOT_ASSERTED) and not cues.ILLUSTRATION.search(self.lead)
 
     @cached_property
-    def _lead_ins(self) -> dict[int, str]:
-        """For each line of a list, the sentence that introduces the list."""
-        leads, lead = {}, ""
-        for start, sentence in self.sentences():
-            if not _ITEM.match(sentence):
-                lead = sentence if sentence.rstrip("*").endswith(":") else ""
-            elif lead:
-                leads[start] = lead
-        return leads
+    def is_sourced(self) -> bool:
+        """Whether it is presented as looked up."""
+        return self.has(cues.SOURCED) or self.has(cues.PRESENTED)
 
-    def frame(self, at: int) -> list[str]:
-        """The sentence around a place, and the lead-in of its list."""
-        return [self.sentence(at), self._lead_ins.get(self.span(at)[0], "")]
-
-    def is_asserted(self, at: int) -> bool:
-        """Whether a place is stated as so, and not asked, assumed, proposed or given as an example."""
-        return not any(map(_NOT_ASSERTED.search, self.frame(at)))
-
-    def is_sourced(self, at: int) -> bool:
-        """Whether a place is presented as looked up."""
-        return any(SOURCED.search(part) or _PRESENTED.search(part) for part in self.frame(at))
+    @cached_property
+    def is_negative(self) -> bool:
+        return cues.is_negative(self.text)
 
 
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+def read_sentences(text: str) -> list[Sentence]:
+    """The sentences of a text, less any code. All that follows "an example:" is part of the example."""
+    sentences, lead, is_example = [], "", False
+    for line in filter(None, map(str.strip, _BREAK.split(_CODE.sub(" ", text)))):
+        for piece in _pieces(line):
+            is_item = is_example or _ITEM.match(piece)
+            sentences.append(Sentence(piece, lead if is_item else ""))
+            if not is_item:
+                lead = piece if piece.rstrip("*").endswith(":") else ""
+                is_example = cues.ILLUSTRATION.search(lead) is not None
+    return sentences
 
 
-def _line_facts(line: str, offset: int) -> list[Fact]:
-    facts = []
-
-    def take(match: re.Match[str]) -> str:
-        written, start = match[0], offset + match.start()
-        if match["date"]:
-            facts.append(Fact("date", written.removesuffix("T"), start, read_date(written)))
-        elif match["time"]:
-            facts.append(Fact("time", written, start, read_time(written)))
-        elif match["identifier"] and _QUANTITY.fullmatch(written) and not _SERIAL.fullmatch(written):
-            return written
-        elif match["identifier"] and _is_identifier(written):
-            facts.append(Fact("identifier", written, start))
-        return _blank(match)
-
-    rest = _EXACT.sub(take, line)
-    for number in find_numbers(rest):
-        before, after = rest[max(number.start - 12, 0) : number.start], _UNIT_AFTER.match(rest, number.end)
-        sign = find_unit(before[-1:]) if before[-1:] in ("$", "€", "£", "¥", "₹") else None
-        unit = sign or (find_unit("%") if number.percent else after and find_unit(after[1])) or None
-        # Small numbers in words are mostly figures of speech: "one moment", "the two of them".
-        if number.spelling == "ordinal" or (number.spelling == "words" and (number.value < 13 or not unit)):
-            continue
-        if number.value < 10 and _ORDINAL_LEAD.search(before):
-            continue
-        start = number.start - bool(sign)
-        end = after.end() if after and unit and not sign and not number.percent else number.end
-        facts.append(Fact("number", line[start:end], offset + start, number=number, unit=unit))
-    return facts
+def _pieces(line: str) -> Iterator[str]:
+    start = 0
+    while start < len(line):
+        end = start + _LONGEST_SENTENCE
+        if end < len(line):
+            end = max(line.rfind(", ", start, end) + 2, 0) if ", " in line[start:end] else line.find(" ", end) + 1
+        end = end if end > start else len(line)
+        yield line[start:end]
+        start = end
 
 
-def _is_identifier(token: str) -> bool:
-    """Whether a token is particular enough to have been looked up, unlike "2FA", "MP3" or "SHA256"."""
+def _values(text: str) -> Iterator[Fact]:
+    yield from (Fact("identifier", token) for token in _OPAQUE.findall(text))
+    terms = read_terms(_NO_VALUE.sub(" ", _JOINED.sub(" ", _OPAQUE.sub(" ", text))))
+    edge = Term("pause", "", "")
+    for (before, term), after in zip(pairwise([edge, *terms]), [*terms[1:], edge], strict=False):
+        if term.kind in ("date", "time"):
+            yield Fact(term.kind, term.text, term.readings)
+        elif term.kind == "identifier" and _is_particular(term.text):
+            yield Fact("identifier", term.text)
+        elif fact := _number(before, term, after):
+            yield fact
+
+
+def _number(before: Term, term: Term, after: Term) -> Fact | None:
+    number, unit, text = term.number, term.unit, term.text
+    if number is None or number.spelling == "ordinal" or number.parts:
+        return None
+    # Small numbers in words are mostly figures of speech: "one moment", "the two of them".
+    if number.spelling == "words" and (number.value < 13 or not unit):
+        return None
+    scale = 1.0
+    if unit == find_unit("M"):
+        scale, unit = _SCALES["M"], None
+    elif after.text in _SCALES:
+        scale, text = _SCALES[after.text], text + after.text
+    value, slack = abs(number.value) * scale, number.precision * scale / 2
+    if before.kind == "comparison" or before.text.lower() in _ROUGHLY:
+        slack = max(slack, value * 0.05 * (before.key != "="))
+    return Fact("number", text, (), value, slack + 1e-9, unit, before.key in ("=", "≈"))
+
+
+def _is_particular(token: str) -> bool:
+    """Whether a token is particular enough to have been looked up, unlike "MP3", "SHA256" or "package.json"."""
     if "@" in token or "/" in token:
-        return "." in token
-    return len(token) >= 5 and not _STANDARD.fullmatch(token)
+        return True
+    return len(token) >= 5 and any(map(str.isdigit, token)) and not _STANDARD.fullmatch(token)

@@ -7,13 +7,16 @@ from functools import cached_property
 from trajeval.analysis.calls.arguments import frozen, same_value
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.calls.messages import show_step, step_numbers
-from trajeval.analysis.path.run import Run, as_text, shorten, topic_words
-from trajeval.analysis.path.sources import Sources
+from trajeval.analysis.flow import Flow
+from trajeval.analysis.path.cues import YES_OR_NO, cue
+from trajeval.analysis.path.grounding import Grounding
+from trajeval.analysis.path.run import Reply, Run, as_text, shorten, topic_words
 from trajeval.analysis.prose.words import content_words
 from trajeval.model import Call, Finding, Prose, Reference
 
 LOOP_LENGTH = 3
 _KEY = re.compile(r'"[^"\n]{0,60}": ?|\\[nrt]')
+_CONDITION = cue(r"\b(?:if|whether|unless|which)\b")
 _CHECKS = frozenset({"verify", "validate", "check"})
 
 
@@ -45,10 +48,11 @@ class Usage:
         repeats: Each read that repeats a successful one with no change of state between, and the one it repeats.
     """
 
-    def __init__(self, sources: Sources) -> None:
-        self.run, self._sources = sources.run, sources
+    def __init__(self, grounding: Grounding) -> None:
+        self.run, self._grounding, self._sources = grounding.run, grounding, grounding.sources
         self.repeats: dict[int, int] = {}
-        run, seen = self.run, {}
+        run = self.run
+        seen: dict[Hashable, int] = {}
         for step, call in run.calls.items():
             if step in run.failures:
                 continue
@@ -82,34 +86,67 @@ class Usage:
         run, call = self.run, self.run.calls[step]
         if call.output is None:
             return None
-        if run.catalog.is_empty(call) or self._guards_a_write(step):
+        if step in run.empty or self._guards_a_write(step) or self._shows_in_later_steps(step):
             return True
-        said, topic = self._last_said, topic_words(call.name.rpartition(".")[2])
+        reply = run.next_reply(step)
+        if reply is None:  # Without a reference, the trace may simply end before the use.
+            return False if run.compared else None
+        return (
+            self._confirms_a_write(step)
+            or self._may_be_worked_from(step, reply)
+            or self._settles_a_question(step, reply)
+        )
+
+    def _shows_in_later_steps(self, step: int) -> bool:
+        said, topic = self._last_said, topic_words(self.run.calls[step].name.rpartition(".")[2])
         if topic and all(self._last_told.get(word, -1) > step for word in topic):
             return True
         words = content_words(_KEY.sub(" ", self._sources.results[step].text))
-        if any(said[word] > step and self._first_given.get(word, step + 1) > step for word in words & said.keys()):
+        if any(said.get(word, -1) > step and self._first_given.get(word, step + 1) > step for word in words):
             return True
-        if run.flow.uses(step):
-            return True
-        # Without a later reply or a reference, the trace may simply end before the use.
-        return False if run.next_reply(step) or run.compared else None
+        return bool(self._flow.uses(step))
+
+    def _confirms_a_write(self, step: int) -> bool:
+        return any(self._first_written.get(target, step) < step for target in self.run.targets(step))
+
+    def _may_be_worked_from(self, step: int, reply: Reply) -> bool:
+        """Whether the result has numbers, and the reply a value that it did not copy but converted or calculated."""
+        grounding = self._grounding
+        return reply.at in grounding.calculating and bool(self._sources.results[step].figures)
+
+    def _settles_a_question(self, step: int, reply: Reply) -> bool:
+        """A yes or no, or an "if", is settled by a result without a word of it being repeated."""
+        run = self.run
+        asked = " ".join(run.said_before(step, 1))[:2000]
+        if not YES_OR_NO.search(asked) and not _CONDITION.search(asked):
+            return False
+        lookups = [other for other in run.calls_since_asked(reply.at) if run.catalog.role(run.calls[other]) == "read"]
+        subject = topic_words(run.calls[step].name.rpartition(".")[2]) & content_words(asked)
+        return bool(subject) or all(run.calls[other].name == run.calls[step].name for other in lookups)
+
+    @cached_property
+    def _flow(self) -> Flow:
+        return Flow(self.run.case)
 
     def _guards_a_write(self, step: int) -> bool:
-        if any(type(one) is Call and self.run.catalog.role(one) == "read" for one in self.run.expected):
-            return False  # The reference says which reads the writes need.
-        written = self._last_written
-        keys = (
-            ["", *self.run.targets(step)]
-            if _CHECKS & set(name_words(self.run.calls[step].name))
-            else self.run.targets(step)
-        )
-        return any(written.get(key, -1) > step for key in keys)
+        is_check = not _CHECKS.isdisjoint(name_words(self.run.calls[step].name))
+        return any(self._last_written.get(key, -1) > step for key in [""] * is_check + self.run.targets(step))
+
+    @cached_property
+    def _written(self) -> list[tuple[str, int]]:
+        writes = (step for step, call in self.run.calls.items() if self.run.catalog.changes_state(call))
+        return [(target, step) for step in writes for target in ["", *self.run.targets(step)]]
 
     @cached_property
     def _last_written(self) -> dict[str, int]:
-        writes = (step for step, call in self.run.calls.items() if self.run.catalog.changes_state(call))
-        return {target: step for step in writes for target in ["", *self.run.targets(step)]}
+        """By target, and under "" for any."""
+        if any(type(one) is Call and self.run.catalog.role(one) == "read" for one in self.run.expected):
+            return {}  # The reference says which reads the writes need.
+        return dict(self._written)
+
+    @cached_property
+    def _first_written(self) -> dict[str, int]:
+        return dict(reversed(self._written))
 
     @cached_property
     def _last_told(self) -> dict[str, int]:
