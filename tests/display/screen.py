@@ -4,6 +4,8 @@ from html.parser import HTMLParser
 
 from ipywidgets import HTML, Button
 
+_VOID = ("col", "input", "meta", "wbr")
+
 
 class Markup(HTMLParser):
     """`text` is everything, and `visible` what shows while each `<details>` is shut."""
@@ -18,13 +20,14 @@ class Markup(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
         self.attributes.update(name for name, _ in attributes)
-        if tag not in ("col", "wbr", "meta", "input"):
+        if tag not in _VOID:
             self._open.append(tag)
         if tag in ("div", "td", "th", "summary"):
             self.handle_data(" ")
 
     def handle_endtag(self, tag):
-        assert self._open.pop() == tag
+        if tag not in _VOID:
+            assert self._open.pop() == tag
 
     def handle_data(self, data):
         if self._open[-1:] in (["style"], ["script"]):

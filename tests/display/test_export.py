@@ -2,6 +2,7 @@ import nbformat
 from nbconvert import HTMLExporter
 
 from tests.display.runs import evaluated, marked_up_cases
+from tests.display.screen import Markup
 from trajeval import evaluate
 
 
@@ -11,7 +12,8 @@ def test_nbconvert_keeps_a_diff_and_an_overview_as_they_are():
     outputs = [nbformat.v4.new_output("display_data", {"text/html": html}) for html in drawn]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("result", outputs=outputs)])
     exported, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
-    for html in drawn:
-        assert exported.count("<del") == drawn[0].count("<del") > 0
-        assert html.strip() in exported
-    assert "<blink" not in exported
+    shown = Markup(exported)
+    assert all(Markup(html).text in shown.text for html in drawn)
+    assert shown.marked == Markup(drawn[0]).marked != []
+    assert exported.count(" style=") >= sum(html.count(" style=") for html in drawn)
+    assert not shown.tags & {"blink", "script"}

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from trajeval.display.verdicts import Badge, check_badge
-from trajeval.display.words import ResultData, as_text, clip, name_steps, spoken, table_cell
+from trajeval.display.words import ResultData, as_text, clip, name_steps, spoken, step_indices, table_cell
 
 _MOST_CHECKS = 200
+_QUOTE = Badge("❝", "Quote", "grey")
 
 
 class Check(NamedTuple):
@@ -36,8 +37,8 @@ def _check(record: Mapping[str, Any], name: str) -> Check:
     else:
         badge = check_badge(str(record.get("verdict") or "not_evaluated"))
     reason = str(record.get("reason") or "")
-    if not reason and record.get("steps"):
-        reason = f"See {name_steps(record['steps'])}."
+    if not reason and (steps := step_indices(record.get("steps"))):
+        reason = f"See {name_steps(steps)}."
     return Check(badge, clip(name, 400), clip(reason, 700))
 
 
@@ -60,18 +61,18 @@ def checklists(result: ResultData, said_already: str) -> list[Checklist]:
 
 def _opinion(judge: Mapping[str, Any], said_already: str) -> Checklist:
     checks = [_check(item, spoken(str(item.get("name"))).capitalize()) for item in _records(judge.get("criteria"))]
-    checks += [_check(item, f"Step {item['step'] + 1}") for item in _records(judge.get("steps"))]
-    checks += [
-        Check(
-            Badge("❝", "Quote", "grey"), "" if item.get("step") is None else f"Step {item['step'] + 1}", item["quote"]
-        )
-        for item in _records(judge.get("quotes"))
-    ]
+    checks += [_check(item, _place(item)) for item in _records(judge.get("steps"))]
+    quotes = _records(judge.get("quotes"))
+    checks += [Check(_QUOTE, _place(item), clip(str(item.get("quote")), 700)) for item in quotes]
     text = [part for key in ("error", "reasoning") if (part := str(judge.get(key) or "")) not in said_already]
-    if judge.get("error") and judge.get("raw_reply") and judge["raw_reply"] not in said_already:
-        text.append(f"Its reply was: {clip(judge['raw_reply'], 1000)}")
+    if judge.get("error") and (reply := str(judge.get("raw_reply") or "")) not in said_already:
+        text.append(f"Its reply was: {clip(reply, 1000)}")
     title = "Judge" if judge.get("score") is None else f"Judge: {judge['score']} of 5"
     return Checklist(title, clip("\n".join(text), 4000), checks)
+
+
+def _place(record: Mapping[str, Any]) -> str:
+    return f"Step {step + 1}" if isinstance(step := record.get("step"), int) else ""
 
 
 def metrics(result: ResultData) -> dict[str, str]:

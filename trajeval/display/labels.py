@@ -14,10 +14,18 @@ _CASE_KEYS = (*_IDENTITY, "task_class", "model", "error", "trace_info", "referen
 def save_label(result: ResultData, first_error: int | None, path: str | os.PathLike[str]) -> None:
     """Add the run to a JSON Lines file, in place of any earlier label for it. No `first_error` means it is correct."""
     path = Path(path).expanduser()
+    if not path.parent.is_dir():
+        raise ValueError(f"There is no folder {path.parent}.")
     case = {key: result[key] for key in _CASE_KEYS if result.get(key) is not None}
-    saved = path.read_text(encoding="utf-8-sig").split("\n") if path.exists() else []
-    kept = [line for line in saved if line.strip() and not _same_run(_read_label(line, path), case)]
-    kept.append(json.dumps(case | {"label": {"correct": first_error is None, "first_error": first_error}}))
+    label = {"label": {"correct": first_error is None, "first_error": first_error}}
+    lines = path.read_text(encoding="utf-8-sig").split("\n") if path.exists() else []
+    kept = []
+    for line in filter(str.strip, lines):
+        if _same_run(saved := _read_label(line, path), case):
+            case = saved | case
+        else:
+            kept.append(line)
+    kept.append(json.dumps(case | label))
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     draft.write_text("\n".join(kept) + "\n", encoding="utf-8")
     draft.replace(path)

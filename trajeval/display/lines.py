@@ -25,6 +25,7 @@ from trajeval.display.words import (
     reference_steps,
     role_of,
     show_value,
+    step_indices,
     step_text,
 )
 
@@ -164,8 +165,8 @@ def _attach_findings(result: ResultData, lines: Sequence[Line], at: Mapping[int,
             omitted = evidence.get("reference") if finding is not main else None
             line = missing.get(omitted) if isinstance(omitted, int) else None
             (line or at[finding["step"]]).findings.append(finding)
-        for step in cited if isinstance(cited := evidence.get("steps"), list) else ():
-            if isinstance(step, int) and step in at and step != finding["step"]:
+        for step in step_indices(evidence.get("steps")):
+            if step in at and step != finding["step"]:
                 at[step].cited.append(finding)
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 from markupsafe import Markup
 
 from trajeval.display.figures import Cause, Contrast
 from trajeval.display.templating import draw
 from trajeval.display.verdicts import RUN_BADGES, Badge, gist, run_verdict
-from trajeval.display.words import ResultData, as_json, as_text, run_name, spoken
+from trajeval.display.words import ResultData, as_text, run_name, spoken
 
 _CHANGE_BADGES = {"broken": Badge("↓", "Broken", "red"), "fixed": Badge("↑", "Fixed", "green")}
 _COLUMNS = {"Task class": "task_class", "Model": "model", "Evaluator": "evaluator"}
@@ -60,15 +61,15 @@ class RunList:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return [as_json([result.get(key) for key in _SEARCHED]).casefold() for result in self.results]
+        return [_searchable([result.get(key) for key in _SEARCHED]) for result in self.results]
 
     def select(self, within: Sequence[Collection[int]], text: str = "") -> list[int]:
         """The places that are in each of the collections and hold each word of the text."""
         places = self.order
         for allowed in within:
             places = [place for place in places if place in allowed]
-        for word in text.casefold().split():
-            escaped = as_json(word)[1:-1]
+        for word in text.split():
+            escaped = _searchable(word)[1:-1]
             places = [place for place in places if escaped in self._texts[place]]
         return places
 
@@ -76,6 +77,10 @@ class RunList:
         result = self.results[place]
         about = [as_text(result[key]) for name, key in _COLUMNS.items() if name in self.facets and result.get(key)]
         return draw("overview", "run", self.badges[self.statuses[place]], self.name(place), about, self.gist(place))
+
+
+def _searchable(value: object) -> str:
+    return msgspec.json.encode(value).decode().casefold()
 
 
 def report_runs(results: Sequence[ResultData], causes: Sequence[Cause]) -> RunList:
