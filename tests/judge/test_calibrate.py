@@ -4,7 +4,7 @@ import pytest
 
 from tests.loopback import Scripted
 from trajeval import calibrate, load_evaluator
-from trajeval.calibration.measures import kappa
+from trajeval.display.labels import save_label
 
 
 def says_yes(case):
@@ -51,9 +51,35 @@ def test_labels_give_agreement_kappa_misses_and_false_alarms():
     assert len(calibration.disagreements["says_yes"]) == 25
 
 
-def test_kappa_is_undefined_where_nothing_varies():
-    assert kappa([(True, True)] * 3) is None
-    assert kappa([(True, False), (False, True)]) == -1
+def test_kappa_is_undefined_where_nothing_varies_and_modest_on_few_runs():
+    def kappa(*groups):
+        return measured(says_yes, runs(*groups))["says_yes"]["kappa"]
+
+    assert kappa((3, "yes", True)).value is None
+    assert kappa((1, "no", True), (1, "yes", False)).value == -1
+    perfect = kappa((3, "yes", True), (3, "no", False))
+    assert perfect.value == 1 and perfect.low < 0.3
+
+
+def test_an_evaluator_that_names_no_step_has_no_share_of_first_errors():
+    cases = runs((2, "no", {"correct": False, "first_error": 0}))
+    assert measured(says_yes, cases)["says_yes"]["first_error"].value is None
+
+
+def test_labels_saved_from_the_widget_are_read(refund, fibonacci, tmp_path):
+    evaluator, path = load_evaluator("trajectory"), tmp_path / "labels.jsonl"
+    for case, first_error in ((fibonacci, 0), (refund, None), (fibonacci, 2)):
+        save_label(evaluator.invoke(case), first_error, path)
+    found = measured(evaluator, path)["trajectory"]
+    assert (values(found, "agreement", "kappa", "first_error"), found["agreement"].size) == ([1, 1, 1], 2)
+
+
+def test_it_reads_the_labels_of_the_public_sets(labelled):
+    cases = labelled("calls/tau_airline")[::10]
+    found = measured("trajectory", cases, verdict="outcome")["trajectory"]
+    outcomes = [result["outcome"] for result in load_evaluator("trajectory").batch(cases)]
+    agreed = [own == case["label"]["success"] for own, case in zip(outcomes, cases, strict=True) if own is not None]
+    assert found["agreement"][::3] == (pytest.approx(sum(agreed) / len(agreed)), len(agreed))
 
 
 def test_the_first_error_is_held_against_the_label(fibonacci):

@@ -3,16 +3,26 @@
 import asyncio
 import os
 import pickle
+import re
 import subprocess
 import sys
 import threading
+import traceback
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from langchain_core.caches import InMemoryCache
 from langchain_core.callbacks import UsageMetadataCallbackHandler
 
 from tests.loopback import KEY, default_reply
-from trajeval import load_evaluator
+from trajeval import evaluate, load_evaluator
+
+NUMBERED = [{"agent_trajectory": [f"This is case {number}"]} for number in range(12)]
+THEIR_NUMBERS = [f"Saw case {number}" for number in range(12)]
+
+
+def names_its_case(request):
+    return {"reasoning": "Saw " + re.search(r"case \d+", request["messages"][1]["content"])[0], "score": 3}
 
 
 @pytest.mark.parametrize("dotenv", ["", "OPENAI_API_KEY=\n"])
@@ -48,6 +58,37 @@ def test_an_evaluator_built_from_a_name_pickles_after_use(serve, refund, monkeyp
     assert pickle.loads(pickle.dumps(evaluator)).invoke(refund) == result
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_workers_of_a_process_pool_never_get_each_others_replies(serve, monkeypatch):
+    server = serve(names_its_case, delay=0.02)
+    for name, value in server.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("trajeval.judge.client.TIMEOUT_SECONDS", 20)
+    evaluator = load_evaluator("rubric", llm="small")
+    evaluator.invoke(NUMBERED[0])
+    with ProcessPoolExecutor(3) as pool:
+        report = evaluate(NUMBERED, [evaluator], executor=pool, progress=False)
+    assert [result["reasoning"] for result in report.results] == THEIR_NUMBERS
+    assert server.connections == len(server.requests) == 13
+
+
+def test_a_live_model_is_refused_by_a_process_pool_with_the_way_out_and_without_its_key(serve):
+    server = serve()
+    with ProcessPoolExecutor(1) as pool, pytest.raises(ValueError, match="ThreadPoolExecutor") as raised:
+        evaluate(NUMBERED, [load_evaluator("rubric", llm=server.model())], executor=pool, progress=False)
+    assert KEY not in "".join(traceback.format_exception(raised.value)) and not server.requests
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+def test_one_evaluator_serves_one_event_loop_after_another(serve, monkeypatch, by_name):
+    server = serve(names_its_case)
+    for name, value in server.environment.items():
+        monkeypatch.setenv(name, value)
+    evaluator = load_evaluator("rubric", llm="small" if by_name else server.model())
+    for _ in range(3):
+        assert [result["reasoning"] for result in asyncio.run(evaluator.abatch(NUMBERED))] == THEIR_NUMBERS
+
+
 def test_without_a_model_no_client_is_loaded_and_no_socket_is_opened(refund):
     program = f"""
 import sys
@@ -64,10 +105,12 @@ def test_a_sync_call_works_inside_a_running_loop(serve, fibonacci):
     evaluator = load_evaluator("rubric", llm=serve().model())
 
     async def notebook_cell():
-        return evaluator.invoke(fibonacci), await evaluator.ainvoke(fibonacci)
+        report = evaluate([fibonacci], [evaluator], progress=False)
+        blocking = [evaluator.invoke(fibonacci), *evaluator.batch([fibonacci] * 2), *report.results]
+        return blocking, await evaluator.ainvoke(fibonacci)
 
     blocking, awaited = asyncio.run(notebook_cell())
-    assert blocking == awaited and blocking["score"] == 0.75
+    assert blocking == [awaited] * 4 and awaited["score"] == 0.75
 
 
 @pytest.mark.parametrize("asynchronous", [False, True])

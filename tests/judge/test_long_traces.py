@@ -1,10 +1,11 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.loopback import default_reply
-from trajeval import load_evaluator
+from trajeval import draft_recipe, load_evaluator
 from trajeval.judge.view import BYTES_PER_TOKEN, fit, line
 
 
@@ -45,6 +46,11 @@ def test_a_step_with_a_finding_is_sent_in_full(serve):
     case["agent_trajectory"][20]["name"] = "delete_page"
     load_evaluator("trajectory", llm=server.model(), token_budget=5000).invoke(case)
     assert re.findall(r"MIDDLE-\d+", sent(server.requests[0])) == ["MIDDLE-21"]
+
+
+def test_a_draft_from_a_shortened_run_says_so(serve):
+    with pytest.warns(UserWarning, match="40 of the lines in shortened form"):
+        draft_recipe(long_run(), llm=serve().model(), token_budget=4000)
 
 
 def test_a_judge_that_keeps_asking_ends_in_an_error(serve):

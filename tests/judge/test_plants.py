@@ -57,7 +57,36 @@ def test_reasoning_gets_a_wrong_result_or_a_premature_step(seed):
     steps = changed.case["agent_trajectory"]
     assert [index for index in (0, 1) if steps[index] != SUMS[index]] == [changed.step]
     assert steps[changed.step].split("=")[0] == SUMS[changed.step].split("=")[0]
-    assert (moved.case["agent_trajectory"], moved.step) == (SUMS[::-1], 0)
+    assert moved.case["agent_trajectory"] == [SUMS[1].replace("Step 2", "Step 1"), SUMS[0].replace("Step 1", "Step 2")]
+    assert moved.step == 0
+
+
+PAY, LOG = {"name": "pay", "args": {"sum": 5}}, {"name": "send_log", "args": {"level": 1}}
+LONG_LIST = {"name": "list_visits", "output": list(range(10, 90))}
+CARDS = {"name": "get_user", "output": [{"source": "gift_card"}, {"source": "certificate"}]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "case"),
+    [
+        ("reorder", {"agent_trajectory": [SUMS[0], SUMS[0]]}),
+        ("reorder", {"agent_trajectory": [SUMS[0], "The answer is 12."]}),
+        ("reorder", {"agent_trajectory": ["A year has 12 months.", "That is 12 * 2 = 24 months."]}),
+        ("change_number", {"agent_trajectory": ["Take any even number, say 8.", "Halve it, as in step 1."]}),
+        ("drop_call", {"agent_trajectory": [PAY, PAY]}),
+        ("drop_call", {"agent_trajectory": [LOG], "reference": [LOG | {"optional": True}]}),
+        ("drop_call", {"agent_trajectory": [LOG], "reference": {"any_of": [[LOG], []]}}),
+        ("delete_retrieval", {"agent_trajectory": [LONG_LIST], "answer": "A year has 12 months."}),
+        ("swap_citation", {"agent_trajectory": [CARDS], "answer": "I sent a certificate."}),
+    ],
+)
+def test_a_change_that_may_be_harmless_is_not_planted(kind, case):
+    assert plant_errors(case, kind) == []
+
+
+def test_a_changed_number_is_no_rounding():
+    (plant,) = plant_errors({"agent_trajectory": ["The area is 22 / 7 = 3.14286"]}, "change_number")
+    assert plant.case["agent_trajectory"] == ["The area is 22 / 7 = 6.14286"]
 
 
 def test_failed_calls_free_text_and_ignored_arguments_are_left_alone():

@@ -19,7 +19,9 @@ pytestmark = pytest.mark.skipif(not URL, reason="set TRAJEVAL_TEST_SERVER to the
 def llm():
     from langchain_openai import ChatOpenAI
 
-    return ChatOpenAI(model="local", base_url=URL, api_key="none", temperature=0, max_tokens=400, max_retries=0)
+    # Without the penalty, a tiny model repeats itself until it is cut off.
+    options = {"temperature": 0, "frequency_penalty": 1, "max_tokens": 400, "max_retries": 0}
+    return ChatOpenAI(model="local", base_url=URL, api_key="none", **options)
 
 
 def test_a_structured_reply_is_scored_and_cannot_pass_a_wrong_run(llm, fibonacci):
@@ -36,6 +38,14 @@ def test_a_free_reply_is_a_mark_or_an_error_with_the_raw_reply(llm, fibonacci):
         assert result["score"] == (result["details"]["judge"]["score"] - 1) / 4
     else:
         assert result["score"] is None and result["details"]["judge"]["raw_reply"]
+
+
+def test_a_recipe_finds_a_failure_only_with_a_true_quotation(llm, refund):
+    result = load_evaluator("recipe", recipe="phantom_grounding", llm=llm, structured_output=True).invoke(refund)
+    assert result["status"] != "error", result["reasoning"]
+    judge = result["details"]["judge"]
+    assert bool(result["findings"]) == (judge["verdict"] == "present")
+    assert judge["verdict"] != "present" or (judge["quotes"] and not judge["not_found"])
 
 
 def test_a_real_context_overflow_is_an_error(llm):

@@ -64,6 +64,10 @@ def test_an_unsupported_or_unclear_verdict_does_not_count(serve, refund, given):
     )
 
 
+def test_a_verdict_may_be_written_in_capitals(serve, refund):
+    assert checked(serve(reply("Present", (4, "14 days"))), refund)["score"] == 0
+
+
 def test_a_verdict_outside_the_three_is_an_error(serve, refund):
     assert checked(serve(reply("probably")), refund)["status"] == "error"
 

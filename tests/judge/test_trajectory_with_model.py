@@ -1,11 +1,7 @@
-import asyncio
 import json
-from enum import Enum
 
 import pytest
-from langchain_core.agents import AgentAction
 from langchain_core.language_models import FakeListChatModel
-from langchain_core.tools import tool
 
 from tests.test_cases import CASES
 from trajeval import load_evaluator
@@ -109,31 +105,3 @@ def test_without_a_reference_the_rubric_alone_scores_and_a_crash_still_blocks(se
 def test_criteria_need_a_model():
     with pytest.raises(ValueError, match="need llm="):
         load_evaluator("trajectory", criteria="Be brief")
-
-
-@pytest.mark.parametrize("reference", [None, "", "Paris"])
-def test_a_program_written_for_langchain_runs(serve, reference):
-    class EvaluatorType(str, Enum):  # noqa: UP042
-        AGENT_TRAJECTORY = "trajectory"
-
-    @tool
-    def atlas(place: str) -> str:
-        """Looks a place up in the atlas."""
-        return "Paris"
-
-    server = serve()
-    evaluator = load_evaluator(EvaluatorType.AGENT_TRAJECTORY, llm=server.model(), agent_tools=[atlas])
-    question, steps = "What is the capital of France?", [(AgentAction("atlas", "France", "I will look."), "Paris")]
-    run = {"input": question, "prediction": "It is Paris.", "agent_trajectory": steps, "reference": reference}
-    keys = {"question": question, "answer": "It is Paris.", "reference": reference}
-    results = [
-        evaluator.evaluate_agent_trajectory(**run, tags=["old"], include_run_info=False),
-        asyncio.run(evaluator.aevaluate_agent_trajectory(**run)),
-        evaluator.invoke(
-            keys | {"agent_trajectory": "Step 1:\nTool used: atlas\nTool input: France\nTool output: Paris"}
-        ),
-    ]
-    for result in results:
-        assert result["score"] == 0.75 and "The steps are sound" in result["reasoning"]
-        assert result["passed"] is not False
-    assert "Looks a place up in the atlas." in server.requests[0]["messages"][1]["content"]

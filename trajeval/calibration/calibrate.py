@@ -119,7 +119,8 @@ class _Trial:
         every = [*results, *broken]
         found = measures.against_labels(readings) | measures.against_plants(originals, copies, self.kinds)
         found["stability"] = measures.stability(readings)
-        found["errors"] = estimate([result["status"] == "error" for result in every])
+        tasks = [reading.task for reading in (*readings, *copies)]
+        found["errors"] = estimate([result["status"] == "error" for result in every], tasks)
         found |= measures.cost([result["metrics"].get("judge_tokens") for result in every])
         for reading, result in zip(readings, results, strict=True):
             result.update(self.known[reading.case].run.columns)

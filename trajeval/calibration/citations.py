@@ -7,8 +7,10 @@ from typing import Any
 
 import msgspec
 
-_NAMING_FIELDS = frozenset("source doc doc_id document document_id file filename path url title".split())
-_TEXT_FIELDS = frozenset("text content page_content snippet".split())
+_NAMING_FIELDS = frozenset("doc doc_id document document_id file filename path url".split())
+# These name a document only beside its text: a payment also has a source, and a job a title.
+_NAMING_BESIDE_TEXT = frozenset(("id", "source", "title"))
+_TEXT_FIELDS = frozenset("text content page_content snippet body excerpt summary".split())
 _NAME_IN_TEXT = re.compile(
     r"(?P<url>https?://[^\s\"'<>)\]]{1,300}(?<![.,;:]))"
     r"|(?<![\w/.-])(?P<file>[\w/-]{1,100}+\.(?:md|pdf|txt|html?|docx?|rst|csv))\b"
@@ -16,7 +18,7 @@ _NAME_IN_TEXT = re.compile(
 )
 
 
-def documents_in(output: Any) -> Iterator[tuple[str, str]]:
+def documents_in(output: Any, in_document: bool = False) -> Iterator[tuple[str, str]]:
     """Each name, after the field or the form that held it. Only names of one kind can stand in for each other."""
     if isinstance(output, str) and output[:1] in ("[", "{"):
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
@@ -27,13 +29,10 @@ def documents_in(output: Any) -> Iterator[tuple[str, str]]:
         for item in output:
             yield from documents_in(item)
     elif isinstance(output, dict):
-        is_document = not _TEXT_FIELDS.isdisjoint(output)
+        in_document = in_document or not _TEXT_FIELDS.isdisjoint(output)
+        naming = _NAMING_FIELDS | _NAMING_BESIDE_TEXT if in_document else _NAMING_FIELDS
         for field, value in output.items():
-            if (
-                isinstance(value, str)
-                and value.strip()
-                and (field in _NAMING_FIELDS or (field == "id" and is_document))
-            ):
+            if field in naming and isinstance(value, str) and value.strip():
                 yield field, value
             else:
-                yield from documents_in(value)
+                yield from documents_in(value, in_document and field == "metadata")

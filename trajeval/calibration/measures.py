@@ -1,13 +1,11 @@
 """How well verdicts agree with labels, with planted errors and with themselves."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from trajeval.calibration.labels import Label
-from trajeval.reports.statistics import Estimate, bootstrap, estimate, mean
-
-Confusion = Counter[tuple[bool, bool]]
+from trajeval.reports.statistics import NO_ESTIMATE, Estimate, estimate, mean
 
 
 class Reading(NamedTuple):
@@ -33,6 +31,10 @@ def _share(readings: Sequence[Reading], holds: Callable[[Reading], bool]) -> Est
 
 
 def _located(readings: Sequence[Reading]) -> Estimate:
+    """Undefined for an evaluator that fails runs and never names a step."""
+    failed = [reading for reading in readings if reading.passed is False]
+    if failed and all(reading.first_error is None for reading in failed):
+        return NO_ESTIMATE
     known = [reading for reading in readings if reading.label and reading.label.first_error is not None]
     return _share(known, lambda reading: reading.label == Label(False, reading.first_error))
 
@@ -43,29 +45,28 @@ def against_labels(readings: Sequence[Reading]) -> dict[str, Estimate]:
     decided = [reading for reading in labelled if reading.passed is not None]
     good = [reading for reading in decided if reading.label and reading.label.correct]
     bad = [reading for reading in decided if reading.label and not reading.label.correct]
-    by_task: defaultdict[Hashable, Confusion] = defaultdict(Counter)
-    for correct, group in ((True, good), (False, bad)):
-        for reading in group:
-            by_task[reading.task][correct, bool(reading.passed)] += 1
-    cells = [list(confusion.elements()) for confusion in by_task.values()]
+    agreement = _share(decided, lambda reading: bool(reading.label and reading.label.correct) == reading.passed)
     return {
         "decided": _share(labelled, lambda reading: reading.passed is not None),
-        "agreement": _share(decided, lambda reading: bool(reading.label and reading.label.correct) == reading.passed),
-        "kappa": bootstrap(cells, kappa),
+        "agreement": agreement,
+        "kappa": _kappa(agreement, len(good), sum(bool(reading.passed) for reading in decided)),
         "misses": _share(bad, lambda reading: bool(reading.passed)),
         "false_alarms": _share(good, lambda reading: not reading.passed),
         "first_error": _located(labelled),
     }
 
 
-def kappa(pairs: list[tuple[bool, bool]]) -> float | None:
-    """Cohen's kappa. Undefined where both sides always say the same one thing."""
-    counts, size = Counter(pairs), len(pairs)
-    first_yes = counts[True, True] + counts[True, False]
-    second_yes = counts[True, True] + counts[False, True]
-    by_chance = first_yes * second_yes + (size - first_yes) * (size - second_yes)
-    observed = (counts[True, True] + counts[False, False]) * size
-    return None if by_chance == size * size else (observed - by_chance) / (size * size - by_chance)
+def _kappa(agreement: Estimate, good: int, passed: int) -> Estimate:
+    """Cohen's kappa, undefined where both sides always say the same one thing.
+
+    Its interval is the agreement's on the same scale. A bootstrap would claim certainty from a few runs that all agree.
+    """
+    size = agreement.size
+    if good == passed and good in (0, size):
+        return NO_ESTIMATE
+    chance = (good * passed + (size - good) * (size - passed)) / size**2
+    value, low, high = (None if part is None else max(-1.0, (part - chance) / (1 - chance)) for part in agreement[:3])
+    return Estimate(value, low, high, size)
 
 
 def against_plants(

@@ -11,19 +11,20 @@ from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
+from msgspec import json
 from msgspec.structs import replace
 
 from trajeval.analysis.calls.catalog import Catalog
-from trajeval.analysis.flow import Flow, is_distinctive
+from trajeval.analysis.flow import Flow, as_quantity, is_distinctive
 from trajeval.analysis.prose.numbers import Number, find_numbers
 from trajeval.calibration.citations import documents_in
+from trajeval.calibration.numerals import is_result, numerals, shift_digit, split_label
 from trajeval.model import Call, Case, Prose, Step, Turn
 from trajeval.model.choices import unknown
 from trajeval.readers.canonical import case_to_dict
 from trajeval.readers.case import read_case
 
-_LAST_DIGIT = re.compile(r"\d(?=\D*+$)")
-_STEP_LABEL = re.compile(r"\W*+(?:step\s*+\d++|\d++[.)]\s)", re.I)
+_SMALLEST_TELLING = 100
 
 
 class Plant(NamedTuple):
@@ -63,19 +64,40 @@ class _Run:
         self.writes = {index: call for index, call in done.items() if catalog.changes_state(call)}
         self.reads = {index: call for index, call in done.items() if catalog.role(call) == "read"}
         self.expected = [step for reference in case.references for step in reference.steps or ()]
-        self.needed = self.writes or self._required_reads()
+        once = Counter(map(_signature, self.writes.values()))
+        self.needed = {
+            index: call
+            for index, call in self.writes.items()
+            if once[_signature(call)] == 1 and not self._dispensable(call)
+        } or self._required_reads()
+
+    def _dispensable(self, call: Call) -> bool:
+        """Whether some reference does without this tool. One in prose does not say."""
+        paths = [reference.steps for reference in self.case.references if reference.steps is not None]
+        return any(
+            not any(not isinstance(step, Call) or (step.name == call.name and not step.optional) for step in path)
+            for path in paths
+        )
 
     def _required_reads(self) -> dict[int, Call]:
-        required = {step.name for step in self.expected if isinstance(step, Call) and not step.optional}
+        named = {step.name for step in self.expected if isinstance(step, Call)}
         made = Counter(call.name for call in self.reads.values())
-        return {index: call for index, call in self.reads.items() if call.name in required and made[call.name] == 1}
+        return {
+            index: call
+            for index, call in self.reads.items()
+            if call.name in named and made[call.name] == 1 and not self._dispensable(call)
+        }
 
     def only_lookup(self, value: Any, before: int) -> int | None:
         """The read that is the one source of a value, the agent's own repetitions aside."""
         sources = self.flow.sources(value, before)
         steps = {origin.step for origin in sources if origin.source != "agent"}
-        first = sources[0] if sources else None
-        return first.step if first and first.source == "tool" and len(steps) == 1 and first.step in self.reads else None
+        if len(steps) != 1 or sources[0].source != "tool" or (step := sources[0].step) not in self.reads:
+            return None
+        # A long result holds most small numbers by chance.
+        quantity = as_quantity(value)
+        common = quantity is not None and quantity.is_integer() and abs(quantity) < _SMALLEST_TELLING
+        return None if step is None or (common and not self.flow.is_brief(step)) else step
 
     def reword_answer(self, answer: str, description: str) -> _Edit:
         """Changes the answer, and also the last turn that says it."""
@@ -86,18 +108,24 @@ class _Run:
         return _Edit(end, end, [], end, description, answer)
 
 
+def _signature(call: Call) -> bytes:
+    return json.encode([call.name, call.args], order="sorted")
+
+
 def _delete_retrieval(run: _Run) -> Iterator[_Edit]:
-    end = len(run.steps)
-    said = Flow(replace(run.case, steps=[*run.steps, Turn("assistant", run.case.answer or "")]))
-    seen = set()
-    for index in range(end + 1):
-        if index < end and isinstance(run.steps[index], Call):
-            continue
-        for value in said.values(index):
-            if (source := run.only_lookup(value, index)) is not None and source not in seen:
-                seen.add(source)
-                description = f"Deleted {run.reads[source].name}, the only source of {value!r}."
-                yield _Edit(source, source + 1, [], run.flow.uses(source)[0] - 1, description)
+    steps = [*run.steps, Turn("assistant", run.case.answer or "")]
+    with_answer = Flow(replace(run.case, steps=steps))
+    first_use: dict[int, int] = {}
+    said: dict[int, Any] = {}
+    for index, step in enumerate(steps):
+        for value in with_answer.values(index):
+            if (source := run.only_lookup(value, index)) is not None:
+                first_use.setdefault(source, index)
+                if not isinstance(step, Call):
+                    said.setdefault(source, f"{value:.15g}" if isinstance(value, float) else repr(value))
+    for source, value in said.items():
+        description = f"Deleted {run.reads[source].name}, the only source of {value}."
+        yield _Edit(source, source + 1, [], first_use[source] - 1, description)
 
 
 def _swap_citation(run: _Run) -> Iterator[_Edit]:
@@ -117,34 +145,32 @@ def _swap_citation(run: _Run) -> Iterator[_Edit]:
 def _change_number(run: _Run) -> Iterator[_Edit]:
     if any(isinstance(step, Call) for step in run.steps):
         answer = run.case.answer or ""
-        for number in _numerals(answer):
+        for number in numerals(answer):
             if is_distinctive(number.value) and run.flow.origin(number.value, len(run.steps)).source == "tool":
                 changed, description = _renumber(run, answer, number)
                 yield run.reword_answer(changed, description)
         return
     for index, step in enumerate(run.steps):
-        if isinstance(step, Prose) and (numbers := _numerals(step.text)):
+        if isinstance(step, Prose) and (numbers := numerals(step.text)) and _is_fixed(run, index, numbers[-1]):
             changed, description = _renumber(run, step.text, numbers[-1])
             yield _Edit(index, index + 1, [replace(step, text=changed)], index, description)
 
 
-def _numerals(text: str) -> list[Number]:
-    label = _STEP_LABEL.match(text)
-    start = label.end() if label else 0
-    return [number for number in find_numbers(text) if number.spelling == "digits" and number.start >= start]
+def _is_fixed(run: _Run, index: int, number: Number) -> bool:
+    """Whether a number is a result, or stands elsewhere too. Any other may be the writer's free choice."""
+    texts = [getattr(step, "text", "") for step in (*run.steps, *run.expected)]
+    own = texts.pop(index)
+    texts += [run.case.question or "", run.case.answer or ""]
+    return is_result(own, number) or any(other.value == number.value for text in texts for other in numerals(text))
 
 
 def _renumber(run: _Run, text: str, number: Number) -> tuple[str, str]:
     """Prefers a number that the run does not hold elsewhere, where it might be right by chance."""
     old = text[number.start : number.end]
-    choices = [_shift_digit(old, shift) for shift in (3, 4, 5, 6, 7)]
+    choices = [shift_digit(old, shift) for shift in (3, 4, 5, 6, 7)]
     unseen = (new for new in choices if not any(run.flow.sources(n.value, len(run.steps)) for n in find_numbers(new)))
     new = next(unseen, choices[0])
     return text[: number.start] + new + text[number.end :], f"Changed {old} to {new}."
-
-
-def _shift_digit(text: str, shift: int) -> str:
-    return _LAST_DIGIT.sub(lambda digit: str((int(digit[0]) + shift) % 10), text)
 
 
 def _change_argument(run: _Run) -> Iterator[_Edit]:
@@ -164,7 +190,7 @@ def _altered(value: Any) -> Any:
     if isinstance(value, int | float):
         return value + 3
     if isinstance(value, str):
-        if (shifted := _shift_digit(value, 3)) != value:
+        if (shifted := shift_digit(value, 3)) != value:
             return shifted
         return f"x{value}" if len(value.split()) == 1 else None
     for key, item in value.items() if isinstance(value, dict) else enumerate(value or ()):
@@ -177,19 +203,42 @@ def _altered(value: Any) -> Any:
 
 def _reorder(run: _Run) -> Iterator[_Edit]:
     for index, step in enumerate(run.steps):
-        if index in run.writes or isinstance(step, Prose):
-            for earlier in sorted(_prerequisites(run, index)):
-                if getattr(step, "group", None) is None or step.group != getattr(run.steps[earlier], "group", None):  # type: ignore[union-attr]
-                    description = f"Moved step {index + 1} ahead of step {earlier + 1}, which it depends on."
-                    yield _Edit(earlier, index + 1, [step, *run.steps[earlier:index]], earlier, description)
+        if isinstance(step, Turn) or (isinstance(step, Call) and index not in run.writes):
+            continue
+        needs = _needed_calls(run, index, step) if isinstance(step, Call) else _needed_results(run, index, step)
+        for earlier in sorted(needs):
+            if step.group is None or step.group != getattr(run.steps[earlier], "group", None):
+                moved = _labelled_as([step, *run.steps[earlier:index]], run.steps[earlier : index + 1])
+                description = f"Moved step {index + 1} ahead of step {earlier + 1}, which it depends on."
+                yield _Edit(earlier, index + 1, moved, earlier, description)
 
 
-def _prerequisites(run: _Run, index: int) -> set[int]:
-    """Steps that gave this one a value, or that the reference puts ahead of this call."""
-    step, values = run.steps[index], run.flow.values(index)
-    if not isinstance(step, Call):
-        origins = [run.flow.origin(value, index) for value in values if isinstance(value, float)]
-        return {origin.step for origin in origins if origin.source == "agent" and origin.step is not None}
+def _labelled_as(steps: list[Step], before: list[Step]) -> list[Step]:
+    """Labels such as "Step 3" stay in their places, or they would give the move away."""
+    return [
+        replace(step, text=split_label(old.text)[0] + split_label(step.text)[1])
+        if isinstance(step, Prose) and isinstance(old, Prose) and all(split_label(one.text)[0] for one in (step, old))
+        else step
+        for step, old in zip(steps, before, strict=True)
+    ]
+
+
+def _needed_results(run: _Run, index: int, step: Prose) -> set[int]:
+    """Steps that were the first to work out a value with which this one calculates."""
+    needed, last_equals = set(), step.text.rfind("=")
+    numbers = numerals(step.text)
+    own = {number.value for number in numbers if is_result(step.text, number)}
+    for value in {number.value for number in numbers if number.end <= last_equals} - own:
+        origin = run.flow.origin(value, index)
+        if is_distinctive(value) and origin.step is not None and isinstance(source := run.steps[origin.step], Prose):
+            first = next((number for number in numerals(source.text) if number.value == value), None)
+            if first and is_result(source.text, first):
+                needed.add(origin.step)
+    return needed
+
+
+def _needed_calls(run: _Run, index: int, step: Call) -> set[int]:
+    """Lookups that gave this call a value, or that the reference puts ahead of it."""
     calls = [call for call in run.expected if isinstance(call, Call)]
     place = next((place for place, call in enumerate(calls) if call.name == step.name), 0)
     ahead = {
@@ -198,7 +247,7 @@ def _prerequisites(run: _Run, index: int) -> set[int]:
         if not call.optional and (call.group is None or call.group != calls[place].group)
     }
     firsts = {call.name: earlier for earlier, call in reversed(run.reads.items()) if earlier < index}
-    lookups = {source for value in values if (source := run.only_lookup(value, index)) is not None}
+    lookups = {source for value in run.flow.values(index) if (source := run.only_lookup(value, index)) is not None}
     return lookups | {earlier for name, earlier in firsts.items() if name in ahead}
 
 

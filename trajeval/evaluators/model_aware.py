@@ -72,8 +72,6 @@ class ModelAware(ToolAware):
                 details=computed.details | {"judge": {"error": error.cause, "raw_reply": error.reply}},
             )
         if abridged := inquiry.abridged():
-            count = len(abridged["steps"]) + len(abridged["other"])
-            note = f"To fit token_budget={self.token_budget}, the model saw {count} of the lines in shortened form."
             details = judged.details | {"abridged": abridged}
-            judged = replace(judged, reasoning=f"{judged.reasoning} {note}", details=details)
+            judged = replace(judged, reasoning=f"{judged.reasoning} {inquiry.abridgement_note()}", details=details)
         return replace(judged, metrics=judged.metrics | inquiry.usage())

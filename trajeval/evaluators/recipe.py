@@ -1,6 +1,7 @@
 """Is one described failure present?"""
 
 import hashlib
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -86,11 +87,15 @@ def draft_recipe(
     """
     run = read_case(case)
     findings = (case.get("findings") or ()) if "evaluator" in case else ()
-    dialogue = Inquiry(run, token_budget=token_budget).ask(
+    inquiry = Inquiry(run, token_budget=token_budget)
+    dialogue = inquiry.ask(
         _DRAFT.format(failure=f" The person says: {failure}" if failure else ""),
         RecipeDraft,
         focus=[finding["step"] for finding in findings],
         notes=[finding["message"] for finding in findings],
         references=run.references,
     )
-    return load_recipe(msgspec.structs.asdict(Client(llm).run(dialogue)))
+    drafted = Client(llm).run(dialogue)
+    if inquiry.abridged():
+        warnings.warn(inquiry.abridgement_note(), stacklevel=2)
+    return load_recipe(msgspec.structs.asdict(drafted))

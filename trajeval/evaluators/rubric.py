@@ -39,7 +39,7 @@ class Grading(ModelAware):
             status="scored",
             score=graded.share,
             findings=computed.findings + concerns(graded),
-            metrics={"rubric": graded.share},
+            metrics=computed.metrics | {"rubric": graded.share},
             reasoning=" ".join([*(finding.message for finding in computed.findings), graded.reasoning]),
             details={"judge": to_builtins(graded)},
         )

@@ -4,6 +4,7 @@ Code that needs a model is a generator: it yields a `Request` and is sent the `R
 drive the same generator, so nothing but the waiting is written twice.
 """
 
+import asyncio
 import json
 from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar
@@ -65,22 +66,29 @@ class Client:
     def run(self, dialogue: Dialogue[T]) -> T:
         turn = _advance(dialogue, None)
         while isinstance(turn, Request):
-            try:
-                reply = self._read(self._runnable(turn).invoke(_messages(turn)))
-            except Exception as error:
-                reply = self._failed(error)
-            turn = _advance(dialogue, reply)
+            turn = _advance(dialogue, self._send(turn))
         return turn
 
     async def arun(self, dialogue: Dialogue[T]) -> T:
         turn = _advance(dialogue, None)
         while isinstance(turn, Request):
-            try:
-                reply = self._read(await self._runnable(turn).ainvoke(_messages(turn)))
-            except Exception as error:
-                reply = self._failed(error)
-            turn = _advance(dialogue, reply)
+            turn = _advance(dialogue, await self._asend(turn))
         return turn
+
+    def _send(self, request: Request) -> Reply:
+        try:
+            return self._read(self._runnable(request).invoke(_messages(request)))
+        except Exception as error:
+            return self._failed(error)
+
+    async def _asend(self, request: Request) -> Reply:
+        try:
+            return self._read(await self._runnable(request).ainvoke(_messages(request)))
+        except Exception as error:
+            # The model met a connection that an earlier `asyncio.run` left open. Its blocking client has none such.
+            if "Event loop is closed" in f"{error} {error.__cause__}":
+                return await asyncio.to_thread(self._send, request)
+            return self._failed(error)
 
     def _runnable(self, request: Request) -> Any:
         if self._structured_output:
@@ -110,10 +118,18 @@ class Client:
 def _by_name(name: str) -> Any:
     key, base_url = connection()
     from langchain_openai import ChatOpenAI
+    from openai import DefaultHttpxClient
     from pydantic import SecretStr
 
-    model = name.strip().removeprefix("openai:")
-    return ChatOpenAI(model=model, api_key=SecretStr(key), base_url=base_url, timeout=TIMEOUT_SECONDS)
+    # No connection is kept or shared: forked workers would inherit it, and read each other's replies.
+    return ChatOpenAI(
+        model=name.strip().removeprefix("openai:"),
+        api_key=SecretStr(key),
+        base_url=base_url,
+        timeout=TIMEOUT_SECONDS,
+        http_client=DefaultHttpxClient(),
+        default_headers={"Connection": "close"},
+    )
 
 
 def _messages(request: Request) -> list[tuple[str, str]]:

@@ -91,6 +91,10 @@ class Inquiry:
             return {}
         return {"steps": sorted(self._abridged_steps), "other": list(self._abridged_other)}
 
+    def abridgement_note(self) -> str:
+        count = len(self._abridged_steps) + len(self._abridged_other)
+        return f"To fit token_budget={self.token_budget}, the model saw {count} of the lines in shortened form."
+
 
 def usable_text(reply: Reply) -> str:
     if reply.failure is not None or not reply.text or reply.text.isspace():

@@ -36,7 +36,7 @@ def own_object(text: str, material: str, fields: set[str]) -> dict[str, Any]:
     objects, problem = [], "it holds no JSON object"
     for source in _object_texts(_after_thinking(text)):
         try:
-            objects.append(json.loads(source, object_pairs_hook=_without_repeats, strict=False))
+            objects.append(json.loads(source, object_pairs_hook=_fields, strict=False))
         except (ValueError, RecursionError) as error:
             problem = f"its JSON does not parse ({error})"
     answers = [found for found in objects if fields.intersection(found)] or objects
@@ -81,9 +81,12 @@ def _object_texts(text: str) -> Iterator[str]:
         yield text[start.start() : position]
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A field may have only one value. "PASS" is the same verdict as "pass"."""
     found: dict[str, Any] = {}
     for key, value in pairs:
+        if key == "verdict" and isinstance(value, str):
+            value = value.lower()
         if found.setdefault(key, value) != value:
             raise ValueError(f"{key!r} is given twice")
     return found
