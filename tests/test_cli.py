@@ -170,3 +170,10 @@ def test_an_interrupt_fails_keeps_the_earlier_report_and_resumes():
 def test_other_headers():
     lines = [{"Trace": refund(5), "Gold": refund(5)}]
     assert score(lines, "--column agent_trajectory=Trace --column reference=Gold --fail-under 1").exit_code == 0
+
+
+def test_a_file_that_could_not_be_read_keeps_the_gate_open():
+    write_lines(Path("good.jsonl"), [RIGHT] * 20)
+    Path("cut.json").write_text('[{"task_id": 1}, {"task')
+    done = trajeval("run", ".", "--fail-under", "0.5")
+    assert done.exit_code == 3 and "cut.json" in done.output and "21 runs" in done.output

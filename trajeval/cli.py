@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from enum import IntEnum, StrEnum
-from itertools import chain, combinations
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +16,7 @@ from trajeval.model.version import __version__
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from trajeval.readers.sources import Record
     from trajeval.reports.streaming import Streamed
 
 # Typer's tracebacks can show local variables, and so keys.
@@ -74,7 +75,6 @@ def run(
     checkpoint: Annotated[Path | None, Option(help="Keep results here as they finish; a rerun skips them.")] = None,
 ) -> None:
     """Score runs, and print the pass rate and the commonest first errors."""
-    from trajeval.readers.sources import iter_records
     from trajeval.reports.evaluate import build_scorer
     from trajeval.reports.named import build_evaluators, files_named, split_pairs
     from trajeval.reports.pipeline import Pipeline
@@ -95,7 +95,8 @@ def run(
         # Waiting on a model needs threads rather than processes, and the pipeline starts those itself.
         if processes > 1 and not pipeline.waits:
             pipeline.executor = exits.enter_context(process_pool(processes))
-        records = chain.from_iterable(iter_records(file, columns) for file in files)
+        unread: list[Path] = []
+        records = _records(files, columns, unread)
         progress = sys.stderr.isatty()
         total = _count_lines(files) if progress else None
         streamed = stream_report(
@@ -105,7 +106,11 @@ def run(
     _print_summary(console, streamed)
     for path in filter(None, [out, html]):
         _say(console, f"Wrote {path}")
-    raise typer.Exit(_conclude(console, streamed, fail_under, measure))
+    code = _conclude(console, streamed, fail_under, measure)
+    if unread and code == ExitCode.OK:
+        _say(console, f"But {unread[0]} could not be read, and may hold any number of failed runs.", "bold red")
+        code = ExitCode.UNDECIDED
+    raise typer.Exit(code)
 
 
 @app.command()
@@ -157,6 +162,17 @@ def _check_outputs(inputs: Sequence[Path], out: Path | None, html: Path | None, 
 
 def _is_same(one: Path, other: Path) -> bool:
     return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+def _records(sources: Sequence[Path], columns: dict[str, str] | None, unread: list[Path]) -> Iterator["Record"]:
+    """A folder's file that cannot be read at all is one error among the results, and is added to `unread`."""
+    from trajeval.readers.sources import iter_records
+
+    for source in sources:
+        for record in iter_records(source, columns):
+            if isinstance(record.content, ValueError) and (source / record.where).is_file():
+                unread.append(source / record.where)
+            yield record
 
 
 def _count_lines(files: Sequence[Path]) -> int | None:

@@ -7,8 +7,8 @@ from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 
-from tests.path.scripted_agent import builder
 from tests.reports.runs import quietly, refund, task, values
+from tests.reports.scripted import issue_refund, refund_once, scripted_agent
 
 
 def right(question):
@@ -20,20 +20,10 @@ async def right_later(question):
     return {"agent_trajectory": refund(5)}
 
 
-@tool
-def issue_refund(amount: int) -> str:
-    """Refund an amount."""
-    return "Done"
-
-
 @tool("issue_refund")
 async def issue_refund_later(amount: int) -> str:
     """Refund an amount."""
     return "Done"
-
-
-def refund_once(results):
-    return "Refunded." if results else ("issue_refund", {"amount": 5})
 
 
 def test_the_agent_sees_each_question_once_a_trial_and_nothing_else():
@@ -63,8 +53,8 @@ def test_the_agent_sees_each_question_once_a_trial_and_nothing_else():
         RunnableLambda(right),
         RunnableLambda(right_later),
         RunnableLambda(str.strip) | right_later,
-        builder(refund_once)([issue_refund]),
-        builder(refund_once)([issue_refund_later]),
+        scripted_agent(refund_once, issue_refund),
+        scripted_agent(refund_once, issue_refund_later),
     ],
 )
 def test_kinds_of_agent(agent):
@@ -80,19 +70,19 @@ def test_an_async_agent_runs_inside_a_notebooks_loop():
 
 
 def test_a_graph_with_a_memory_starts_each_trial_afresh():
-    agent = builder(refund_once, checkpointer=InMemorySaver())([issue_refund])
+    agent = scripted_agent(refund_once, issue_refund, checkpointer=InMemorySaver())
     first, second = values(quietly(agent=agent, references=[task(1)], trials=2), "agent_trajectory")
     assert first == second
 
 
 @pytest.mark.parametrize("refunder", [issue_refund, issue_refund_later])
 def test_a_crash_fails_the_run_and_keeps_the_steps_before_it(refunder):
-    def policy(results):
+    def policy(question, results):
         if results:
             raise RuntimeError("overloaded")
-        return refund_once(results)
+        return refund_once(question, results)
 
-    report = quietly(agent=builder(policy)([refunder]), references=[task(1)])
+    report = quietly(agent=scripted_agent(policy, refunder), references=[task(1)])
     (result,) = report.results
     assert (result["passed"], result["error"]) == (False, "RuntimeError: overloaded")
     assert result["agent_trajectory"][-1]["name"] == "issue_refund"
@@ -134,3 +124,11 @@ def test_trials_overlap_when_asked_to():
     assert values(quietly(agent=agent, references=[task(1)], trials=3, max_concurrency=3), "passed") == [True] * 3
     with ThreadPoolExecutor(3) as threads:
         assert values(quietly(agent=agent, references=[task(1)], trials=3, executor=threads), "passed") == [True] * 3
+
+
+def test_tasks_come_from_a_spreadsheet_with_its_own_headers(tmp_path):
+    (tmp_path / "tasks.csv").write_text("Prompt,Gold\nWhat is 2 + 2?,4\nWhat is 2 + 3?,5\n")
+    columns = {"question": "Prompt", "reference": "Gold"}
+    for source in ("cases", "references"):
+        report = quietly(agent=lambda question: "The answer is 4.", columns=columns, **{source: tmp_path / "tasks.csv"})
+        assert values(report, "passed") == [True, False]

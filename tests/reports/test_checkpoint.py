@@ -9,8 +9,8 @@ from langchain_core.language_models import FakeListChatModel
 from langchain_core.prompts import ChatPromptTemplate
 
 from tests.loopback import Loopback, Scripted, default_reply
-from tests.path.scripted_agent import builder
 from tests.reports.runs import quietly, refund, run, task, values, write_lines
+from tests.reports.scripted import issue_refund, refund_once, scripted_agent
 from trajeval import Assessment, Evaluator, load_evaluator, load_report
 from trajeval.reports.fingerprint import fingerprint
 
@@ -161,7 +161,7 @@ class Limit(Evaluator):
         lambda n: lambda question: n,
         lambda n: partial(round, ndigits=n),
         lambda n: ChatPromptTemplate([f"v{n}: {{question}}"]) | FakeListChatModel(responses=["4"]),
-        lambda n: builder(str, system_prompt=f"v{n}")([]),
+        lambda n: scripted_agent(refund_once, system_prompt=f"v{n}"),
         lambda n: Limit(n),
         lambda n: load_evaluator("efficiency", max_steps=n),
         lambda n: load_evaluator("trajectory", outcome=lambda case, reference: n == 1),
@@ -188,7 +188,7 @@ def test_a_models_settings_count_and_its_key_does_not():
     [
         from_source("LAST = ''\ndef agent(question):\n global LAST\n LAST = LAST + question\n return [LAST]"),
         ChatPromptTemplate(["{question}"]) | FakeListChatModel(responses=["4", "5", "6"]),
-        builder(str)([]),
+        scripted_agent(refund_once, issue_refund),
     ],
 )
 def test_running_does_not_make_it_another_agent(agent):

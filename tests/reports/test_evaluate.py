@@ -1,5 +1,6 @@
 import copy
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -155,3 +156,21 @@ def test_an_empty_data_set_gives_empty_views():
 def test_bad_arguments_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         quietly(**{"cases": [run(1)], **options})
+
+
+@pytest.mark.parametrize("evaluator", ["trajectory", "trajectory_match", "rouge"])
+def test_a_case_that_found_no_reference_says_why(evaluator):
+    cases = [{"agent_trajectory": refund(5)}, {"task_id": 2, "agent_trajectory": refund(5)}]
+    report = quietly(cases, evaluator, references=[task(1)])
+    nameless, stray = values(report, "reasoning")
+    assert "no task_id or question" in nameless and "None of the references has the task_id '2'" in stray
+    with pytest.raises(ValueError, match="no task_id or question"):
+        report.compare(report)
+
+
+def test_a_spreadsheets_rows_join_by_number_and_a_bad_row_is_named(tmp_path):
+    (tmp_path / "runs.csv").write_text('Task,Steps\n7,2 + 2 = 4\n7,"[{""name"": 5"\n')
+    references = [{"task_id": 7, "agent_trajectory": ["2 + 2 = 4"]}]
+    columns = {"task_id": "Task", "agent_trajectory": "Steps"}
+    good, bad = quietly(tmp_path / "runs.csv", references=references, columns=columns).results
+    assert good["passed"] and bad["status"] == "error" and re.search(r"runs.csv (row|line) 3", bad["reasoning"])

@@ -4,21 +4,14 @@ from uuid import uuid4
 
 import langsmith
 import pytest
-from langchain_core.tools import tool
 from langsmith.schemas import Example
 
 from tests.loopback import Loopback
-from tests.path.scripted_agent import builder
 from tests.reports.runs import refund
+from tests.reports.scripted import issue_refund, refund_once, scripted_agent
 from trajeval import load_evaluator
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is in beta")
-
-
-@tool
-def issue_refund(amount: int) -> str:
-    """Refund an amount."""
-    return "Done"
 
 
 @pytest.fixture
@@ -39,7 +32,7 @@ def feedback(monkeypatch):
 
 
 def test_a_real_agents_messages_are_scored_against_each_form_of_reference(feedback):
-    agent = builder(lambda results: "Refunded." if results else ("issue_refund", {"amount": 5}))([issue_refund])
+    agent = scripted_agent(refund_once, issue_refund)
 
     state = agent.invoke({"messages": [("user", "Refund my order.")]})
     right, wrong, bare = feedback(lambda inputs: state, {"agent_trajectory": refund(5)}, {"reference": refund(9)}, None)

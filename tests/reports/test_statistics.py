@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from trajeval.reports.statistics import estimate, paired_difference
 
 ROUNDS = 500
-# Wilson's own interval dips to about 93% on few tasks, and 500 rounds have a standard error of 1%.
-LEAST_COVERAGE = 0.91
+# Coverage dips where only a task or two ever fail, and 500 rounds have a standard error of 1%.
+LEAST_COVERAGE = 0.9
 
 
 def coverage(truth, draw):

@@ -155,7 +155,7 @@ def test_each_measure_of_reliability_on_a_worked_example():
 def test_what_single_runs_cannot_show_is_none_and_unscored_runs_are_no_failures():
     measures = quietly([run(1), {"task_id": 2, "agent_trajectory": refund(5)}]).reliability()
     assert {name: value for name, value in measures.items() if value is not None} == {"pass^1": 1}
-    assert "Left out for want of a verdict: 1" in measures.note
+    assert "Left out for want of a verdict: 1" in str(measures) and "1.000" in str(measures)
 
 
 @pytest.mark.parametrize(("success", "message"), [("mark", "true or false"), ("note", "neither"), ("mrk", "mark")])

@@ -65,6 +65,9 @@ class ReportComparison:
     def __init__(self, baseline: Side, current: Side) -> None:
         self._baseline, self._current = baseline, current
         self._paired = [task for task in current.means if task in baseline.means]
+        for name, side in (("The baseline", baseline), ("The report", current)):
+            if unscored := not side.means and next((r for r in side.results if r["status"] != "scored"), None):
+                raise ValueError(f"{name} has nothing to compare. One run says: {unscored['reasoning']}")
         if not self._paired:
             raise ValueError(
                 f"The reports have no task with a value of {current.measure!r} on both sides. "
@@ -121,9 +124,10 @@ class ReportComparison:
     def _contrast(self) -> Contrast:
         baseline, current, tasks = self._baseline, self._current, counted(len(self._paired), "task")
         broken = [run for task in self._changed if self._moves[task] < 0 for run in current.runs[task]]
+        is_score = current.measure == "score"
         return Contrast(
-            baseline=Rate("Baseline", *self._rates[0][:3], tasks),
-            current=Rate("This report", *self._rates[1][:3], tasks),
+            baseline=Rate("Mean score, baseline" if is_score else "Baseline", *self._rates[0][:3], tasks),
+            current=Rate("Mean score, this report" if is_score else "This report", *self._rates[1][:3], tasks),
             difference=Rate("Difference", self.difference, *self.interval, "paired by task"),
             changes=[
                 Change(current.name(t), "fixed" if self._moves[t] > 0 else "broken", baseline.runs[t], current.runs[t])
@@ -137,13 +141,13 @@ class ReportComparison:
     def _repr_html_(self) -> str:
         from trajeval.display.overview import render_contrast
 
-        return render_contrast(self._contrast, self._current.results)
+        return render_contrast(self._contrast, self._current.results, self._baseline.results)
 
-    def widget(self) -> "Widget":
+    def widget(self, labels: PathLike = "labels.jsonl") -> "Widget":
         """The fixed and broken tasks, with their runs before and after."""
         from trajeval.display.explorer import ContrastExplorer
 
-        return ContrastExplorer(self._contrast, self._current.results, self._baseline.results)
+        return ContrastExplorer(self._contrast, self._current.results, self._baseline.results, labels)
 
     def to_html(self, path: PathLike) -> None:
         """One file that needs neither Python nor a network."""

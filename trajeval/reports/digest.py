@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from trajeval.display.verdicts import run_verdict
+from trajeval.display.words import evaluator_name
 from trajeval.readers.values import as_text
 from trajeval.reports.columns import group_key
 from trajeval.reports.references import question_key, task_name
@@ -58,7 +59,7 @@ def task_of(result: Mapping[str, Any]) -> str | None:
 
 
 def digest(result: Mapping[str, Any]) -> Digest:
-    score, name = result["score"], result["settings"].get("evaluator", result["evaluator"])
+    score, name = result["score"], evaluator_name(result) or ""
     no_verdict = result["status"] == "scored" and result["passed"] is None
     return Digest(
         intern(result["evaluator"]),
@@ -69,7 +70,7 @@ def digest(result: Mapping[str, Any]) -> Digest:
         score if score == score else None,
         result["outcome"],
         result["passed"],
-        no_verdict and (name in _ALWAYS_DECIDING or run_verdict({**result, "evaluator": name}) == "undecided"),
+        no_verdict and (name in _ALWAYS_DECIDING or run_verdict(result) == "undecided"),
         result.get("error") is not None,
         _fault(result) if result["passed"] is False else None,
     )

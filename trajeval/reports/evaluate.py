@@ -42,8 +42,10 @@ def evaluate(
         trials: How many times the agent runs each task.
         checkpoint: A file that keeps agent runs and results as they finish. A rerun skips what is in it.
         max_concurrency: Calls in flight. By default 8 for evaluators that wait on a model, and 1 for an agent.
-        columns: Our name for each of the source's headers, as for `read_cases`.
+        columns: The header for each of our names, as for `read_cases`. It is of `cases`, or without any, `references`.
     """
+    if cases is None and references is not None and columns:
+        references = read_references(references, columns)
     scorer = build_scorer(evaluators, references)
     pipeline = Pipeline(
         scorer=scorer,

@@ -110,7 +110,7 @@ class Pipeline:
         for label, evaluator in self.scorer.evaluators.items():
             mark = fingerprint(evaluator) if keyed else ""
             uses[mark] += 1
-            marks[label] = mark, uses[mark]
+            marks[label] = f"{mark}-{uses[mark]}"
         for run in map(self.scorer.read, runs):
             content = digest_of(to_builtins(run.case, order="sorted")) if keyed and not run.problem else None
             for label, mark in marks.items():

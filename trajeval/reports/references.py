@@ -4,8 +4,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from trajeval.model import Case
 from trajeval.readers.case import read_case
 from trajeval.reports.columns import is_result
+
+_INHERITED: tuple[str, ...] = ("task_id", "task_class")
 
 
 def task_name(task_id: Any) -> str:
@@ -52,10 +55,18 @@ class ReferenceIndex:
             entry = self._find_by_question(data)
         if entry is None:
             return data
-        gaps = {key: entry[key] for key in ("task_id", "task_class") if key in entry and data.get(key) is None}
+        gaps = {key: entry[key] for key in _INHERITED if key in entry and data.get(key) is None}
         if data.get("question") is None and entry.get("question") is not None and _opening(data) is None:
             gaps["question"] = entry["question"]
         return data | gaps | {"reference": entry["reference"]}
+
+    def explain_miss(self, case: Case) -> str:
+        """Why a case found no reference here."""
+        keys = {"task_id": case.task_id, "question": case.question}
+        tried = [f"the {name} {str(value)[:80]!r}" for name, value in keys.items() if value is not None]
+        if not tried:
+            return "It has no task_id or question by which to find one among the references."
+        return f"None of the references has {' or '.join(tried)}."
 
     def _find_by_question(self, data: Mapping[str, Any]) -> dict[str, Any] | None:
         question = _opening(data) if data.get("question") is None else data["question"]

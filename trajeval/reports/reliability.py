@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from trajeval.analysis.calls.catalog import Catalog
+from trajeval.display.words import counted, is_call
 from trajeval.model import Call
 from trajeval.reports.columns import as_number, shares
 from trajeval.reports.digest import Digest, positions_by, task_keys
@@ -22,10 +23,19 @@ class Reliability(dict[str, float | None]):
 
     note = ""
 
+    def _table(self) -> tuple[str, list[str], list[list[Any]], str]:
+        rows: list[list[Any]] = [[name, None if value is None else f"{value:.3f}"] for name, value in self.items()]
+        return "Reliability", ["Measure", "Value"], rows, self.note
+
     def _repr_html_(self) -> str:
         from trajeval.display.html import render_table
 
-        return render_table("Reliability", ["Measure", "Value"], [list(item) for item in self.items()], self.note)
+        return render_table(*self._table())
+
+    def __str__(self) -> str:
+        from trajeval.display.terminal import plain_text, text_table
+
+        return plain_text(text_table(*self._table()))
 
 
 class _Trial(NamedTuple):
@@ -70,14 +80,15 @@ def measure_reliability(results: Sequence[Mapping[str, Any]], digests: Sequence[
         reliability=mean([consistency, predictability, robustness]),
     )
     known = sum(map(len, decided))
-    measures.note = f"Success is {success}, over {known:,} runs of {len(decided):,} tasks."
+    measures.note = f"Success is {success}, over {counted(known, 'run')} of {counted(len(decided), 'task')}."
     if known < len(clean):
         measures.note += f" Left out for want of a verdict: {len(clean) - known:,}."
+    measures.note += " Only pass^k measures success: an agent that always fails alike is consistent, and so reliable."
     return measures
 
 
 def _trial(result: Mapping[str, Any], success: float | None) -> _Trial:
-    calls = [step for step in result["agent_trajectory"] if isinstance(step, dict) and "name" in step]
+    calls = [step for step in result["agent_trajectory"] if is_call(step)]
     if result["status"] == "error" and not result["agent_trajectory"]:
         # The case could not be read, so nothing is known of its calls.
         return _Trial(success, (), (None,) * 4)

@@ -98,6 +98,8 @@ class Scorer:
 
     def complete(self, result: Result, run: Run, label: str) -> Result:
         """Add what belongs to this report rather than to the evaluator: its label, and the user's columns."""
+        if self.references.tasks and not run.case.references and "no reference" in result["reasoning"]:
+            result["reasoning"] += f" {self.references.explain_miss(run.case)}"
         if label != result["evaluator"]:
             result.update(evaluator=label, settings=result["settings"] | {"evaluator": result["evaluator"]})
         result.update(run.columns)

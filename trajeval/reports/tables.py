@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
+from trajeval.display.words import reference_steps, step_text
 from trajeval.model.choices import unknown
 from trajeval.readers.case import IDENTITY_KEYS
 from trajeval.readers.values import as_text
@@ -27,10 +28,10 @@ def _case_rows(result: Mapping[str, Any]) -> Iterator[tuple[Row, Row]]:
 
 
 def _step_rows(result: Mapping[str, Any]) -> Iterator[tuple[Row, Row]]:
-    expected = (result["reference"] or {}).get("agent_trajectory") or []
+    expected = reference_steps(result)
     for row in result["steps"]:
-        own = None if row["prediction"] is None else _step_text(result["agent_trajectory"][row["prediction"]])
-        counterparts = "\n".join(_step_text(expected[index]) for index in row["reference"] if index < len(expected))
+        own = None if row["prediction"] is None else step_text(result["agent_trajectory"][row["prediction"]])
+        counterparts = "\n".join(step_text(expected[index]) for index in row["reference"] if index < len(expected))
         texts = {"predicted": own, "expected": counterparts or None}
         yield {name: row.get(name) for name in _STEP} | texts, row["details"]
 
@@ -38,12 +39,6 @@ def _step_rows(result: Mapping[str, Any]) -> Iterator[tuple[Row, Row]]:
 def _finding_rows(result: Mapping[str, Any]) -> Iterator[tuple[Row, Row]]:
     for finding in result["findings"]:
         yield {name: finding[name] for name in _FINDING}, finding["evidence"]
-
-
-def _step_text(step: Any) -> str:
-    if isinstance(step, str) or "name" not in step:
-        return step if isinstance(step, str) else str(step["text"])
-    return f"{step['name']}({as_text(step['args'], 'args')})" if "args" in step else str(step["name"])
 
 
 _LEVELS: dict[str, tuple[Callable[[Mapping[str, Any]], Iterator[tuple[Row, Row]]], tuple[str, ...], str]] = {

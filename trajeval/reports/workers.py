@@ -128,8 +128,9 @@ class Workers(Generic[Item, Output]):
         """In a process of its own, since this item may be what killed the worker."""
         is_new, self._spare = self._spare is None, self._spare or self._exits.enter_context(process_pool(1))
         try:
-            (output,) = self._spare.submit(Parcel(self._work, [item], is_new)).result() or ()
+            outputs = self._spare.submit(Parcel(self._work, [item], is_new)).result()
         except BrokenExecutor:
             self._spare = None
             return self.lost(item)
-        return output
+        assert outputs is not None
+        return outputs[0]
