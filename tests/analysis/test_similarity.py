@@ -17,7 +17,7 @@ class Topics(Embeddings):
         return [self.embed_query(text) for text in texts]
 
     def embed_query(self, text):
-        return [2.0, 0.0] if "Halt" in text or "Stop" in text else [0.0, 3.0]
+        return [2.0, 0.0] if "Idle" in text or "Stop" in text else [0.0, 3.0]
 
 
 def test_steps_that_share_only_small_words_are_not_similar():
@@ -50,12 +50,12 @@ def test_the_matrix_holds_each_pair(predicted, expected):
 
 def test_embeddings_are_fetched_once_and_favour_the_paraphrase():
     model = Topics()
-    predicted, expected = ["Halt the pump", "Halt the pump"], ["Paint the pump", "Stop the pump", "Stop it", ""]
+    predicted, expected = ["Idle the pump", "Idle the pump"], ["Paint the pump", "Stop the pump", "Stop it", ""]
     plain, blended = similarity_matrix(predicted, expected)[0], similarity_matrix(predicted, expected, model)[0]
     assert plain[0] == plain[1]
     assert blended[1] > blended[0]
     assert blended[2] == 0
-    assert model.calls == [["Halt the pump", "Paint the pump", "Stop the pump", "Stop it", "."]]
+    assert model.calls == [["Idle the pump", "Paint the pump", "Stop the pump", "Stop it", "."]]
 
 
 def test_too_few_vectors_are_refused():

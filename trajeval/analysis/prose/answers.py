@@ -3,7 +3,8 @@
 import re
 
 from trajeval.analysis.prose.answer_forms import forms_agree, is_mathematical, plain
-from trajeval.analysis.prose.answer_sentences import states_phrase, states_value
+from trajeval.analysis.prose.answer_phrases import states_phrase
+from trajeval.analysis.prose.answer_sentences import states_value
 from trajeval.analysis.prose.claims import MAX_CHECKED_LENGTH, compare_claims
 from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.mentions import mentions
@@ -19,9 +20,11 @@ _POLAR = dict.fromkeys(("yes", "true", "correct", "yeah", "yep"), True) | dict.f
     ("no", "false", "incorrect", "nope"), False
 )
 _POLAR_OPENING = re.compile(
-    rf"(?:(?:so|therefore|thus|hence),? )?({'|'.join(_POLAR)})(?:$|[,.!;:]| [-–—(]| because\b)", re.I
+    rf"(?:(?:so|therefore|thus|hence|unfortunately|sorry),? )?({'|'.join(_POLAR)})(?:$|[,.!;:]| [-–—(]| because\b)",
+    re.I,
 )
 _POLAR_ENDING = re.compile(r"(?:\bis|\bso|[:,]) (not )?(yes|no|true|false)$", re.IGNORECASE)
+_NO_OPTION = re.compile(r"(?:none|neither) of th|no (?:option|choice)\b", re.IGNORECASE)
 _MAX_PHRASE_WORDS = 6
 
 
@@ -46,6 +49,8 @@ def answers_agree(answer: str, expected: str, question: str | None = None) -> bo
     if right := picked_letters(theirs, options) if options else bare_letters(theirs) if len(theirs) <= 3 else None:
         if chosen := picked_letters(ours, options) or _argued_letters(ours, right):
             return chosen == right
+        if options and _NO_OPTION.match(ours) and not _NO_OPTION.match(options.get(min(right), "")):
+            return False
         if len(right) > 1 or not (theirs := plain(options.get(min(right), ""))):
             return None
     return _contents_agree(ours, theirs, question)
@@ -77,7 +82,9 @@ def _argued_letters(answer: str, right: frozenset[str]) -> frozenset[str]:
 
 def _contents_agree(ours: str, theirs: str, question: str | None) -> bool | None:
     if (wanted := _polarity(theirs)) is not None and len(theirs.split()) == 1:
-        return None if (given := _polarity(ours)) is None else given == wanted
+        given = _polarity(ours)
+        given = _echoed_polarity(ours, question or "") if given is None else given
+        return None if given is None else given == wanted
     if (given := _polarity(ours)) is not None and wanted is not None and (given != wanted or len(ours.split()) == 1):
         return given == wanted
     ordered = None if question is None else bool(content_words(question) & ORDER_CUES)
@@ -114,6 +121,17 @@ def _polarity(answer: str) -> bool | None:
     return found.pop() if len(found) == 1 else None
 
 
+def _echoed_polarity(answer: str, question: str) -> bool | None:
+    """ "91 is not prime" says no to "Is 91 prime?"."""
+    said, asked = read_terms(answer), read_terms(question[-MAX_CHECKED_LENGTH:])
+    negations = sum(term.kind == "negation" for term in said)
+    if any(term.kind == "negation" for term in asked) or negations > 1 or answer.endswith("?"):
+        return None
+    ours, theirs = ({term.key for term in side if term.kind == "link"} - {"i", "you", "we"} for side in (said, asked))
+    is_echo = [t.key for t in said if is_content(t)] == [t.key for t in asked if is_content(t)] != []
+    return not negations if is_echo and ours == theirs else None
+
+
 def _lone_value(terms: list[Term]) -> Term | None:
     """The value of an answer such as "5", "$7.50", "65 child tickets", "3 May" or "A-1042"."""
     kept = [term for term in terms if term.kind != "filler"]
@@ -146,17 +164,36 @@ def _wordings_agree(
     if len(their_words) > 1 and our_words != their_words and sorted(our_words) == sorted(their_words) and ordered:
         return False
     our_items, their_items = (
-        {fold_accents(item).casefold() for item in re.split(r",? and |[,;] ?", text)} for text in (ours, theirs)
+        {fold_accents(item).casefold() for item in re.split(r",? and |[,;] ?", text.rpartition(" are ")[2])}
+        for text in (ours, theirs)
     )
-    if len(their_items) > 1 and ordered is False and our_items == their_items:
+    is_bare = all(_is_echo(text.rpartition(" are ")[0], asked) for text in (ours, theirs))
+    if len(their_items) > 1 and ordered is False and our_items == their_items and is_bare:
         return True
     if verdict == "mismatch":
         return False
+    if _adds_only_the_question(our_terms, their_terms, asked):
+        return True
     if _is_phrase(their_terms):
         return states_phrase(our_terms, their_terms, asked)
     if _is_phrase(our_terms):
         return states_phrase(their_terms, our_terms, asked)
     return _sentences_agree(ours, our_terms, their_terms, asked)
+
+
+def _is_echo(text: str, asked: list[Term]) -> bool:
+    given = {term.key for term in asked} | {"they"}
+    return all(term.kind == "filler" or term.key in given for term in read_terms(text))
+
+
+def _adds_only_the_question(ours: list[Term], theirs: list[Term], asked: list[Term]) -> bool:
+    """ "Ann came first, by 6 seconds" gives "Ann, by 6 seconds" if the question asks who came first."""
+    echoes = {term.key for term in asked if term.kind == "word"} - {term.key for term in theirs}
+    left, right = (
+        [term.key for term in side if term.kind not in ("filler", "pause") and term.key not in echoes]
+        for side in (ours, theirs)
+    )
+    return left == right and any(term.kind in VALUES for term in theirs) and not any(t.key == "?" for t in ours)
 
 
 def _is_phrase(terms: list[Term]) -> bool:

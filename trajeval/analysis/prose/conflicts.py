@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator
 from itertools import islice, pairwise
 
 from trajeval.analysis.prose.names import name_conflicts
-from trajeval.analysis.prose.quantities import may_be_equal
+from trajeval.analysis.prose.numbers import Number, same_value
+from trajeval.analysis.prose.quantities import are_comparable, may_be_equal
 from trajeval.analysis.prose.reversals import reversals
 from trajeval.analysis.prose.synonyms import meaning
 from trajeval.analysis.prose.terms import VALUES, Term, is_content, overlap, sentences, surplus, term_at
@@ -16,6 +17,7 @@ _WINDOW = 20
 # Beyond this many differing words a sentence is another sentence, not the same one with a fact changed.
 _MAX_CHANGES = 24
 _HEDGES = frozenset(map(meaning, word_set("about around approximately nearly almost ~ ≈ \\approx")))
+_BOUNDS = word_set("> >= < <= over under above below or up")
 _OPERATORS = word_set("+ - * / ^")
 
 
@@ -94,16 +96,32 @@ def _neighbours(terms: list[Term], place: int) -> set[tuple[int, Hashable]]:
 
 
 def _is_restated(ours: list[Term], place: int, theirs: list[Term], other: int) -> bool:
-    """Whether the word before a number makes up for the difference: "about 200", "more than 2", "to 80%"."""
+    """Whether the words at a number may make up for the difference: "about 200", "more than 2", "to 80%"."""
     a, b = ours[place].number, theirs[other].number
     if not a or not b or a.value == b.value:
         return False
     before = {term_at(ours, place - 1).key, term_at(theirs, other - 1).key}
-    if before in ({">", ">="}, {"<", "<="}):
-        return abs(a.value - b.value) == 1
+    our_bounds, their_bounds = (
+        {term.key for term in side[max(at - 1, 0) : at + 3]} & _BOUNDS for side, at in ((ours, place), (theirs, other))
+    )
+    if our_bounds and their_bounds and our_bounds != their_bounds and abs(a.value - b.value) == 1:
+        return True
+    if not are_comparable(ours[place], theirs[other]) or _is_share(ours, place, b) or _is_share(theirs, other, a):
+        return True
     if before == {"by", "to"} or (a.percent and b.percent and a.value + b.value == 100 and len(before) == 2):
         return True
     return not _HEDGES.isdisjoint(before) and abs(a.value - b.value) <= 0.05 * abs(b.value)
+
+
+def _is_share(terms: list[Term], place: int, result: Number) -> bool:
+    """Whether a share, as in "half of the 30 seats", comes to `result`."""
+    share, whole = (
+        terms[place].number,
+        next((term.number for term in terms[place + 1 : place + 4] if term.number), None),
+    )
+    if not share or not whole or term_at(terms, place + 1).key != "of":
+        return False
+    return same_value(share.value * whole.value / (100 if share.percent else 1), result.value)
 
 
 def _value_kind(ours: Term, theirs: Term) -> str:

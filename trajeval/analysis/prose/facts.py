@@ -54,6 +54,12 @@ _IDIOMS = {
     "switch on": "turn on",
     "switch off": "turn off",
     "shut off": "turn off",
+    "comes to": "is",
+    "amounts to": "is",
+    "goes up": "rises",
+    "went up": "rose",
+    "went down": "fell",
+    "goes down": "falls",
     "click on": "click",
     "tap on": "click",
 }
@@ -66,17 +72,18 @@ _COMMON_NOUNS = word_set(
 )
 _AFTER_A_NAME = word_set("is was has had will can does did and said says tells lies lives owns holds gets got gave won")
 # German gives every noun a capital.
-_GERMAN_ARTICLES = word_set("der die das dem ein eine einen einem einer kein keine keinen ihr ihre ihren")
+_GERMAN = word_set("das dem ein eine einen einem einer ich wir sie ist und bitte für wird")
+_BEFORE_A_GERMAN_NAME = word_set("ist war in nach von aus bei an heißt Herr Frau Hallo")
 
 _EXACT = re.compile(
-    rf"""(?<![A-Za-z])(?=[A-Za-z\d(])(?:(?P<date>{DATE}) | (?P<time>{TIME})
+    rf"""(?:(?<![A-Za-z])|(?<=\dT))(?=[A-Za-z\d(])(?:(?P<date>{DATE}) | (?P<time>{TIME})
     | (?<![\w.+-])(?<!\d,)(?:(?P<phone>(?:\(\d{{3}}\)[ ]?|\d{{3}}[-. ])\d{{3}}[-.]\d{{4}}\b)
     | (?P<continental>[1-9]\d{{0,2}}(?:\.\d{{3}}){{1,4}}(?:,\d++|(?=[ ]?(?:€|(?i:eur))))
       | \d++,\d\d?(?=[ ]?[€%°]|[ ](?!and\b|or\b)[^\W\d]) | [1-9]\d{{0,2}}(?:[ \xa0]\d00){{1,4}}(?![\w.,/-]?\d))
     | (?P<identifier>
         (?:https?://|www\.)[^\s<>"]{{0,2000}}[\w/]
       | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
-      | \d++(?:\.\d++){{2,}}+ | \d{{3}}-\d{{3,4}}\b | 0\d++(?![.,]\d) | \d{{16,}}+(?!\.\d)
+      | \d++(?:\.\d++){{2,}}+ | \d{{3}}-\d{{3,4}}\b | 0\d++(?![.,]\d) | [12]\d\d0s\b | \d{{16,}}+(?!\.\d)
       | (?:[A-Z]++|[A-Za-z]{{2,}}+)-\d[A-Za-z\d]*+(?:-[A-Za-z\d]++)*+
       | (?:[A-Za-z]++[\d_]|\d++(?![ex]-?\d)[A-Za-z]++\d)[A-Za-z\d_]*+(?:[-.][A-Za-z\d_]++)*+
       | [A-Za-z][\w-]++\.[a-z][a-z\d]{{1,3}}\b)))""",
@@ -94,7 +101,7 @@ _TOKEN = re.compile(
         (?:(?<![a-z])|(?![a-z])))
     | (?<=\w)['’](?P<clitic>s|ll|re|ve|m|d)\b
     | (?P<markup>\\(?:left|right|text|mathrm|boxed|quad)\b|\\[^A-Za-z]|(?<!\w)\*\*(?=\S)|(?<=\S)\*\*(?!\w)
-        |["'`‘’“”{{}}\#_\ufe0f]|(?<=[^\W\d])-(?=[^\W\d]{{2}}))
+        |["'`‘’“”{{}}\#_\ufe0f]|(?<=\w)-(?=[^\W\d]{{2}}))
     | (?P<pause>[.,;:!\n—–。，、；：！]) | (?P<symbol>\\[A-Za-z]++|\*\*|\S))""",
     re.VERBOSE,
 )
@@ -181,6 +188,7 @@ def _read_in_context(sentence: list[Term]) -> None:
     words = [term.text for term in sentence if term.kind == "word"]
     is_heading = len(words) > 3 and sentence[-1].text != "." and all(word[0].isupper() for word in words)
     is_heading &= not any(term.text == ":" for term in sentence)
+    is_german = not _GERMAN.isdisjoint(map(str.lower, words))
     opening = True
     for place, (term, after) in enumerate(zip(sentence, [*sentence[1:], END], strict=True)):
         if not opening and len(term.text) > 1 and term.text.islower():
@@ -191,7 +199,7 @@ def _read_in_context(sentence: list[Term]) -> None:
         elif len(lowered) == 1 and lowered in "adimst" and _is_letter(term, after, opening):
             term.kind = "name" if term.text.isupper() else "word"
         elif term.kind == "word" and term.text[0].isupper() and not is_heading:
-            is_noun = term_at(sentence, place - 1).text.lower() in _GERMAN_ARTICLES
+            is_noun = is_german and term_at(sentence, place - 1).text not in _BEFORE_A_GERMAN_NAME
             term.kind = "name" if (_opens_with_name(sentence, place) if opening else not is_noun) else "word"
         elif term.kind in ("link", "filler") and not opening and (term.text in ("May", "Will", "US", "IT", "WHO")):
             term.kind, term.key = "name", "usa" if term.text == "US" else lowered

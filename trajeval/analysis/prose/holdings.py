@@ -1,9 +1,11 @@
 """Texts that list who has what, as in "Ann: red, Bo: blue" or "x = 2 and y = 3"."""
 
+import re
 from collections.abc import Hashable
 from itertools import groupby
 from typing import TypeAlias
 
+from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.quantities import may_be_equal
 from trajeval.analysis.prose.terms import Term, is_content, written
 from trajeval.analysis.prose.words import word_set
@@ -14,7 +16,12 @@ Holdings: TypeAlias = dict[tuple[Hashable, ...], tuple[str, list[Term]]]
 
 _HOLDS = word_set(": = -> have had hold own get contain")
 _SEPARATORS = word_set(", ; . and while but")
+_LOOKS_LISTED = re.compile(
+    r"(?::| has| holds| =) [^,;:=\n]{1,60}+[,;\n] ?(?:[\w-]++ ){0,2}?\w++(?::| has| holds| =) "
+).search
 _MAX_HOLDERS = 100
+_MAX_LENGTH = 2000
+_MAX_SKIPPED = 4
 
 
 def holding_conflicts(ours: Holdings, theirs: Holdings) -> list[Difference]:
@@ -33,12 +40,28 @@ def holding_conflicts(ours: Holdings, theirs: Holdings) -> list[Difference]:
     return conflicts
 
 
-def hold_the_same(ours: Holdings, theirs: Holdings) -> bool:
-    """Whether two lists give the same holders the same things, even if one is shorter: "red" for "red ball"."""
-    pairs = _paired(ours, theirs)
-    return len(pairs) == len(ours) == len(theirs) > 1 and not any(
-        _unmatched(held, due) and _unmatched(due, held) for _, held, due in pairs
-    )
+def state_features(steps: list[str], expected: list[str]) -> list[dict[str, float]]:
+    """Where a reference goes from one such list to the next, how each step keeps to that series of states."""
+    rows: list[dict[str, float]] = [{} for _ in steps]
+    listed = [text for text in expected if len(text) <= _MAX_LENGTH and _LOOKS_LISTED(text)]
+    if len(listed) < 2:
+        return rows
+    states = [state for text in listed if len(state := read_holdings(read_terms(text))) > 1]
+    reached = -1
+    for position, (row, text) in enumerate(zip(rows, steps, strict=True)):
+        state = read_holdings(read_terms(text[:_MAX_LENGTH]))
+        ahead = range(reached + 1, min(reached + 1 + _MAX_SKIPPED, len(states)))
+        if all(len(_paired(state, states[place])) < 2 for place in ahead):
+            continue
+        fitting = [place for place in ahead if _fits(state, states[place])]
+        if not fitting or fitting[0] > reached + 1 > 0:
+            row["skips_reference_state" if fitting else "leaves_reference_states"] = 1.0
+            for later in rows[position + 1 :]:
+                later["after_leaving_reference_states"] = 1.0
+            break
+        reached = fitting[0]
+        row["keeps_to_reference_states" if len(state) >= len(states[reached]) else "lists_part_of_state"] = 1.0
+    return rows
 
 
 def read_holdings(terms: list[Term]) -> Holdings:
@@ -60,6 +83,11 @@ def read_holdings(terms: list[Term]) -> Holdings:
         if 0 < len(holder) <= 3 and 0 < len(things) <= 8:
             found[tuple(term.key for term in holder)] = written(holder), things
     return found if len(found) <= _MAX_HOLDERS else {}
+
+
+def _fits(ours: Holdings, theirs: Holdings) -> bool:
+    """One list may put a thing more briefly: "red" for "red ball"."""
+    return not any(_unmatched(held, due) and _unmatched(due, held) for _, held, due in _paired(ours, theirs))
 
 
 def _paired(ours: Holdings, theirs: Holdings) -> list[tuple[str, list[Term], list[Term]]]:

@@ -14,7 +14,8 @@ def mentions(text: str, phrase: str) -> bool:
     literal = r"\s+".join(map(re.escape, phrase.split()))
     if phrase.lstrip()[:1].isalpha() and re.search(rf"(?<!\w){literal}(?!\w|[.,]\d)", text, re.IGNORECASE):
         return True
-    return next(find_phrase(read_terms(text), read_terms(phrase)), None) is not None
+    wanted = read_terms(phrase)
+    return _may_hold(text, wanted) and next(find_phrase(read_terms(text), wanted), None) is not None
 
 
 def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, int]]:
@@ -24,6 +25,23 @@ def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, in
     for first in range(len(places) - len(wanted) + 1 if wanted else 0):
         if all(_spells(terms[places[first + offset]], term) for offset, term in enumerate(wanted)):
             yield places[first], places[first + len(wanted) - 1] + 1
+
+
+def _may_hold(text: str, phrase: list[Term]) -> bool:
+    """A quick test that rules most texts out: they lack a word of the phrase, or its plain number."""
+    folded = fold_accents(text.casefold())
+    if any(
+        term.kind in ("name", "identifier") and fold_accents(term.text.casefold()[-4:]) not in folded for term in phrase
+    ):
+        return False
+    figures = [term.text for term in phrase if term.number and term.text.isdecimal() and not term.text.endswith("0")]
+    if not figures:
+        return True
+    # Above 99, a number that is not round is in digits or has one of these words.
+    digits = folded.replace(",", "").replace(".", "").replace(" ", "")
+    return all(
+        len(figure) < 3 or figure[-3:] in digits or "hundred" in folded or "thousand" in folded for figure in figures
+    )
 
 
 def _counts(term: Term) -> bool:

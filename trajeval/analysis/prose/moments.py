@@ -13,10 +13,11 @@ _MONTH = (
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _YEAR = r"[ ]?,?[ ]\d{4}\b"
-DATE = rf"""\b(?:\d{{4}}[-/]\d\d?[-/]\d\d?(?:T|\b) | \d\d?(?:/\d\d?/|\.\d\d?\.|-\d\d?-)\d{{4}}\b
+DATE = rf"""\b(?:\d{{4}}[-/]\d\d?[-/]\d\d?(?:T(?=\d)|\b) | \d\d?(?:/\d\d?/|\.\d\d?\.|-\d\d?-)\d{{4}}\b
     | {_DAY}[ ](?:of[ ])?{_MONTH}(?:{_YEAR})? | {_MONTH}\.?(?:[ ](?:the[ ])?{_DAY}(?!:\d)(?:{_YEAR})?|{_YEAR}))"""
 _HALF_DAY = r"[ ]?(?i:[ap]m\b|[ap]\.m\b\.?)"
-TIME = rf"""(?<![\d:.])(?:(?:1[0-2]|0?[1-9])(?:[:.][0-5]\d){{0,2}}{_HALF_DAY} | [0-2]?\d(?::[0-5]\d){{1,2}}(?![\d:]))
+TIME = rf"""(?<![\d:.])(?:(?:1[0-2]|0?[1-9])(?:[:.][0-5]\d){{0,2}}{_HALF_DAY}
+    | [0-2]?\d(?::[0-5]\d){{1,2}}(?:Z\b|(?![\d:])))
     | \b(?i:noon|midday|midnight)\b"""
 _DIGITS = re.compile(r"\d+")
 _MONTH_NAME = re.compile(_MONTH)
@@ -44,7 +45,7 @@ def read_time(text: str) -> tuple[Moment, ...]:
     hour, minute, second = [*map(int, _DIGITS.findall(text)), 0, 0][:3]
     if "m" in lowered:
         return ((hour % 12 + 12 * ("p" in lowered), minute, second),)
-    if 1 <= hour < 12 and not text.startswith("0"):
+    if 1 <= hour < 12 and not text.startswith("0") and not text.endswith("Z"):
         return (hour, minute, second), (hour + 12, minute, second)
     return ((hour, minute, second),)
 

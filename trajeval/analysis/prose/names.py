@@ -12,7 +12,10 @@ _ROMAN = re.compile("[ivx]+")
 
 
 def name_conflicts(left: list[Term], right: list[Term], our_own: list[Term], their_own: list[Term]) -> list[Difference]:
-    our_names, their_names = _own_names(left, our_own, right), _own_names(right, their_own, left)
+    if len(our_own) == len(their_own) == 1 and _ends_in_place(left, our_own[0]) and _ends_in_place(right, their_own[0]):
+        our_names, their_names = [our_own], [their_own]
+    else:
+        our_names, their_names = _own_names(left, our_own, right), _own_names(right, their_own, left)
     if not our_names or not their_names:
         return []
     # By their first letters, so that "the director of" is "directed".
@@ -23,6 +26,12 @@ def name_conflicts(left: list[Term], right: list[Term], our_own: list[Term], the
         for name, rival in zip(our_names, their_names, strict=False)
         if not any(may_be_one_name(name, other) for other in their_names)
     ]
+
+
+def _ends_in_place(sentence: list[Term], word: Term) -> bool:
+    """As in "weather in paris", typed with no capitals to tell a name by."""
+    is_last = len(sentence) > 2 and word is sentence[-1] and word.kind == "word"
+    return is_last and sentence[-2].key in ("in", "near") and written(sentence).islower()
 
 
 def _own_names(sentence: list[Term], own: list[Term], other: list[Term]) -> list[list[Term]]:

@@ -36,6 +36,10 @@ forward / backward
 ascending / descending
 clockwise / counterclockwise anticlockwise
 on / off
+in / out
+toward towards / away
+directly / inversely
+born / die
 with / without
 open / close shut
 start resume / stop finish pause

@@ -43,7 +43,7 @@ def plainly(sentence: list[Term]) -> list[Term]:
         clause = list(run)
         if not joins:
             clause = _with_recipient_last(_with_particle_last(_with_owner_first(active(_name_last(clause)))))
-            clause = _with_circumstances_last(_greater_first(clause))
+            clause = _with_circumstances_last(_greater_first(_contents_first(clause)))
         words += clause
     return words if ordered else _with_sorted_list(words)
 
@@ -91,7 +91,7 @@ def _phrase_end(terms: list[Term], start: int) -> int:
     if term_at(terms, end).key in PERSONS:
         return end + 1
     first = end
-    while is_content(term := term_at(terms, end)) or term.key == "'s":
+    while (is_content(term := term_at(terms, end)) and term.key not in PREPOSITIONS) or term.key == "'s":
         may_be_verb = is_participle(term) or (term.kind == "word" and terms[end - 1].kind == "name")
         if may_be_verb and end > first and terms[end - 1].key != "'s":
             break
@@ -104,7 +104,12 @@ def _name_last(clause: list[Term]) -> list[Term]:
     verb = next((place for place, term in enumerate(clause) if term.key in _EQUATING), 0)
     name, description = clause[:verb], clause[verb + 1 :]
     is_name = name and all(term.kind in VALUES or term.text[0].isupper() for term in name)
-    if not is_name or name[0].key in _DEFINITE or not description or any(t.kind == "negation" for t in description):
+    if (
+        not is_name
+        or (name[0].key in _DEFINITE and name[-1].kind != "name")
+        or not description
+        or any(t.kind == "negation" for t in description)
+    ):
         return clause
     is_definite = description[0].text.lower() in _DEFINITE or any(term.key == "'s" for term in description)
     return [*description, clause[verb], *name] if is_definite else clause
@@ -143,6 +148,14 @@ def _with_recipient_last(clause: list[Term]) -> list[Term]:
             end = _phrase_end(clause, place + 2)
             return [*clause[: place + 1], *clause[place + 2 : end], Term("link", "to", "to"), recipient, *clause[end:]]
     return clause
+
+
+def _contents_first(clause: list[Term]) -> list[Term]:
+    """ "The box holds 12 eggs" as "12 eggs in the box"."""
+    verb = next((place for place, term in enumerate(clause) if term.key in ("have", "hold", "contain")), 0)
+    if not verb or not term_at(clause, verb + 1).number or _phrase_end(clause, verb + 1) < len(clause):
+        return clause
+    return [*clause[verb + 1 :], Term("link", "in", "in"), *clause[:verb]]
 
 
 def _greater_first(clause: list[Term]) -> list[Term]:

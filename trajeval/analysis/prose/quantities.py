@@ -9,6 +9,7 @@ from trajeval.analysis.prose.units import Unit, find_unit, may_be_confused
 from trajeval.analysis.prose.words import word_set
 
 _CURRENCIES = word_set("$ € £ ¥ ₹ USD EUR GBP")
+_SCALES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "bn": 1e9, "B": 1e9}
 # What turns a temperature into kelvins: an offset, then a factor.
 _TEMPERATURES = {"celsius": (273.15, 1.0), "fahrenheit": (459.67, 5 / 9), "kelvin": (0.0, 1.0)}
 
@@ -27,6 +28,12 @@ def with_units(terms: list[Term]) -> list[Term]:
                 _measure(term, find_unit(last.text), joined.pop().text + term.text)
             elif term.text == "half":
                 term = _and_a_half(joined, term)
+        elif last and last.number and term.text in _SCALES and (last.text[0] in _CURRENCIES or term.text == "k"):
+            scale = _SCALES[term.text]
+            last.number = replace(last.number, value=last.number.value * scale, precision=last.number.precision * scale)
+            last.key, last.text = last.number.value, last.text + term.text
+            _measure(last, last.unit, last.text)
+            continue
         elif last and (last.number or last.key in ("/", "a", "an")) and _takes_unit(joined, term):
             continue
         joined.append(term)
@@ -49,6 +56,13 @@ def may_be_equal(a: Term, b: Term) -> bool:
         # Recipes round 180 °C to 350 °F.
         return error <= max(0.5, 0.012 * abs(a.number.value + b.number.value))
     return a.unit.dimension == b.unit.dimension and _rounds_to(a.number, a.unit.size, b.number, b.unit.size)
+
+
+def are_comparable(a: Term, b: Term) -> bool:
+    """Whether two different numbers measure one thing. A month may be 30 days, and "twice a day" every 12 hours."""
+    if not (a.unit and b.unit):
+        return not ((a.unit or b.unit) and "twice" in (a.text, b.text))
+    return a.unit.dimension == b.unit.dimension or {a.unit.dimension, b.unit.dimension} <= {*_TEMPERATURES, "angle"}
 
 
 def _rounds_to(a: Number, a_scale: float, b: Number, b_scale: float) -> bool:

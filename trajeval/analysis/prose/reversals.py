@@ -4,7 +4,7 @@ from trajeval.analysis.prose.opposites import are_opposite
 from trajeval.analysis.prose.phrasing import active, main_clause_first
 from trajeval.analysis.prose.roles import swapped_roles
 from trajeval.analysis.prose.synonyms import meaning
-from trajeval.analysis.prose.terms import PERSONS, VALUES, Term, is_content, surplus, term_at
+from trajeval.analysis.prose.terms import PERSONS, VALUES, Term, is_content, surplus, term_at, written
 from trajeval.analysis.prose.units import find_unit
 from trajeval.analysis.prose.words import word_set
 from trajeval.model import Difference
@@ -14,7 +14,7 @@ _HIDDEN_NEGATIONS = frozenset(
     map(
         meaning,
         word_set(
-            """until unless but except only without out free zero lack avoid fail prevent refrain refuse stop skip miss
+            """unless but except only without out free zero lack avoid fail prevent refrain refuse stop skip miss
             absent absence forget neither instead rather hardly rarely yet still forbid prohibit deny exclude"""
         ),
     )
@@ -25,7 +25,7 @@ _DIRECTIONS = {
     ">": 1,
     ">=": 1,
     "over": 1,
-    "abov": 1,
+    "above": 1,
     "<": -1,
     "<=": -1,
     "under": -1,
@@ -52,12 +52,14 @@ def reversals(left: list[Term], right: list[Term]) -> list[Difference]:
         rival = next((other for other in their_rest if _reversal_kind(term, other)), None)
         if rival is None or (values_differ and _reversal_kind(term, rival) == "comparison"):
             continue
-        if _is_mirrored(left, term, right, rival):
+        if _is_idiom(left, term) or _is_mirrored(left, term, right, rival):
             return []
         our_rest.remove(term)
         their_rest.remove(rival)
         turned |= {term.key, rival.key}
         found.append(Difference(_reversal_kind(term, rival) or "", term.text, rival.text))
+    if any(term.key == "until" for term in our_rest + their_rest):
+        return []
     our_negations, their_negations = ([t for t in rest if t.kind == "negation"] for rest in (our_rest, their_rest))
     if len(our_negations) != len(their_negations):
         is_ours = len(our_negations) > len(their_negations)
@@ -75,7 +77,18 @@ def reversals(left: list[Term], right: list[Term]) -> list[Difference]:
     changed = [sum(term.kind == "word" for term in rest) for rest in (our_rest, their_rest)]
     kept = sum(map(is_content, left)) - sum(map(is_content, our_own))
     is_alike = kept >= 4 * max(changed) if all(changed) else 2 * kept >= max(changed)
-    return swapped_roles(left, right) + found if is_alike else []
+    return (swapped_roles(left, right) or _swapped_clauses(left, right)) + found if is_alike else []
+
+
+def _swapped_clauses(left: list[Term], right: list[Term]) -> list[Difference]:
+    """ "Save the file before you quit" against "Quit before you save the file"."""
+    for pivot in ("before", "after", "because"):
+        ours, theirs = ([term for term in side if term.key == pivot] for side in (left, right))
+        if len(ours) == len(theirs) == 1:
+            (our_front, our_back), (their_front, their_back) = _sides(left, ours[0]), _sides(right, theirs[0])
+            if our_front and our_back and (our_front, our_back) == (their_back, their_front):
+                return [Difference("order", written(left), written(right))]
+    return []
 
 
 def _lone_change(ours: Term, theirs: Term) -> str | None:
@@ -101,6 +114,12 @@ def _reversal_kind(ours: Term, theirs: Term) -> str | None:
     if not isinstance(ours.key, str) or not isinstance(theirs.key, str):
         return None
     return "opposite" if are_opposite(ours.key, theirs.key) else None
+
+
+def _is_idiom(sentence: list[Term], term: Term) -> bool:
+    """ "Fill in" is "fill out", and "1 in 5" is "1 out of 5"."""
+    before = term_at(sentence, _place(sentence, term) - 1)
+    return term.key in ("in", "out") and (before.key == "fill" or before.kind == "number")
 
 
 def _is_mirrored(left: list[Term], ours: Term, right: list[Term], theirs: Term) -> bool:

@@ -149,6 +149,9 @@ def _has_direction(our_span: list[list[Term]], their_span: list[list[Term]]) -> 
     if is_reworded and not any(are_opposite(str(a), str(b)) for a in our_words for b in their_words):
         return False
     kind = our_span[0][0].kind
+    # Plain words may be verbs, which move freely when a sentence is recast.
+    if kind == "word" and not (ours <= theirs or theirs <= ours) and not is_reworded:
+        return False
     is_list = all(phrase[0].key in _JOINERS or phrase[0].kind == kind != "word" for phrase in our_span[1:-1])
     return bool(ours) and bool(theirs) and (not is_list or (ours <= {"-", "/"} and kind == "number"))
 

@@ -15,7 +15,10 @@ def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, flo
 
     Two texts without any word score 1 if they are equal, so that every trajectory scores 1 against itself.
     """
-    ours, theirs = tokenize(predicted), tokenize(expected)
+    ours = tokenize(predicted)
+    if predicted == expected and len(ours) > 1:
+        return {"rouge1": 1.0, "rouge2": 1.0, "rougeL": 1.0}
+    theirs = tokenize(expected)
     if not ours and not theirs:
         return dict.fromkeys(("rouge1", "rouge2", "rougeL"), float(predicted.split() == expected.split()))
     if stemmer:

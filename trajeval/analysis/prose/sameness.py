@@ -8,6 +8,7 @@ from trajeval.analysis.prose.phrasing import POSSESSIVES, plainly
 from trajeval.analysis.prose.terms import (
     CONTENT,
     COPULAS,
+    END,
     PERSONS,
     PREPOSITIONS,
     Term,
@@ -24,13 +25,14 @@ _COURTESY = re.compile(
     r"(?:(?:many )?thanks|thank you|(?:(?:best|kind|warm) )?regards|best(?: wishes)?|(?:yours )?sincerely|cheers"
     r"|hi|hello) (?:[,.!] |\n |$)"
 )
-_REQUEST = re.compile(r"(?:please )?(?:could|can|would) you ")
+_REQUEST = re.compile(r"(?:please )?(?:(?:could|would) you|can you please) ")
 _NARRATION = re.compile(
     r"(?:(?:so|then|now|next|first|finally|therefore|thus|hence|,) )*+"
     r"(?:(?:we|i) (?:\w+ )?(?:find|found|see|know|get|conclude) that "
     r"|(?:note|recall|notice|this means|it follows) that |let (?:me|us|['’]s) |(?:remember|be sure|check) to "
     r"|(?:i|we|you) (?:(?:will|should|must|need to|have to|am going to|have|first|then|now|also) )*+)"
 )
+_MOMENTS = ("weekday", "date", "time")
 _MAX_OPENING = 12
 # A sentence's opening and closing words can take away or add this many content words.
 _MAX_FREE_WORDS = 6
@@ -78,8 +80,14 @@ def _essentials(parts: list[list[Term]], as_steps: bool) -> list[Term]:
     kept: list[Term] = []
     for sentence in parts:
         has_operators = any(term.key in ("+", "-", "*", "/", "^", "and", "or") for term in sentence)
-        words = [term for place, term in enumerate(sentence) if _is_essential(sentence, place, has_operators)]
+        words = [
+            # "Is asking" is "asks". As a link, a word is compared without its ending.
+            Term("link", term.key, term.text) if term.text.endswith("ing") and before.key in ("is", "are") else term
+            for place, (before, term) in enumerate(pairwise([END, *sentence]))
+            if _is_essential(sentence, place, has_operators)
+        ]
         _sort_operands(words)
+        _sort_moments(words)
         # "And" says no more than a comma, unless an "or" competes with it.
         free = POSSESSIVES if any(term.key == "or" for term in words) else POSSESSIVES | {"and"}
         if as_steps:
@@ -98,6 +106,9 @@ def _is_essential(sentence: list[Term], place: int, has_operators: bool) -> bool
         subject, then = term_at(sentence, place - 1 - (term.key == "been")), term_at(sentence, place + 2)
         has_object = then.unit is not None or then.kind == "name" or then.key in ("by", "the", "a")
         return is_participle(after) and (subject.kind == "name" or subject.key in PERSONS or has_object)
+    if term.key in ("on", "at", "for"):  # "On Monday" is "Monday".
+        is_duration = after.unit is not None and after.unit.dimension in ("time", "calendar")
+        return not (is_duration if term.key == "for" else after.kind in _MOMENTS and place)
     if term.key in ("have", "had"):
         return after.key != "been" and not is_participle(after)
     if term.kind == "pause":
@@ -115,6 +126,15 @@ def _sort_operands(words: list[Term]) -> None:
         if operators == places[1 : 2 * len(operators) : 2] and operators[-1] < places[-1]:
             span = slice(places[0], operators[-1] + 2, 2)
             words[span] = sorted(words[span], key=lambda term: str(term.key))
+
+
+def _sort_moments(words: list[Term]) -> None:
+    """ "3 pm on Friday" is "Friday at 3 pm". Two times, or two days, keep their order."""
+    for is_moment, run in groupby(range(len(words)), lambda place: words[place].kind in _MOMENTS):
+        places = list(run)
+        span = slice(places[0], places[-1] + 1)
+        if is_moment and len({term.kind for term in words[span]}) == len(places):
+            words[span] = sorted(words[span], key=lambda term: term.kind)
 
 
 def _agree(left: list[Term], right: list[Term], as_steps: bool) -> bool:
@@ -153,7 +173,7 @@ def _is_same(a: Term, b: Term, as_steps: bool) -> bool:
     if "name" in (a.kind, b.kind):
         return ours == theirs or a.text.isupper() or b.text.isupper()
     if a.kind != "word" or b.kind != "word":
-        return True
+        return not any(x.endswith("ing") and is_participle(y) for x, y in ((ours, b), (theirs, a)))
     # "Is charging" is not "is charged", nor "the backups" "the backup".
     if is_participle(a) != is_participle(b):
         return as_steps and not ours.endswith("ing") and not theirs.endswith("ing")

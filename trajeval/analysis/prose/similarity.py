@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -10,7 +11,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from trajeval.analysis.prose.numbers import Number, find_numbers
-from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
+from trajeval.analysis.prose.synonyms import meaning
+from trajeval.analysis.prose.words import STOP_WORDS, tokenize
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 # The rest of the weight goes to the order of all words, which separates steps that use the same ones.
 _CONTENT_WEIGHT = 0.75
 _EMBEDDING_WEIGHT = 0.5
+# Two lists of who holds what have the same words whatever they say, so each holder's initial and thing is a term too.
+_HOLDING = re.compile(r"\b([A-Z])\w*+: (?:[Tt]he )?+(\w++)(?!:)")
 
 
 def similarity(a: str, b: str) -> float:
@@ -75,12 +79,14 @@ def _terms(text: str, numbers: list[Number]) -> list[str | float]:
         terms.append(number.value)
         end = number.end
     terms += map(_term, tokenize(text[end:]))
+    if text.count(": ") > 1:
+        terms += [f"{holder}:{thing.lower()}" for holder, thing in _HOLDING.findall(text)]
     return terms
 
 
 @lru_cache(maxsize=65536)
 def _term(word: str) -> str:
-    return word if word in STOP_WORDS else stem(word)
+    return word if word in STOP_WORDS else meaning(word)
 
 
 def _cosines(predicted: list[str], expected: list[str], embeddings: Embeddings) -> NDArray[np.float64]:

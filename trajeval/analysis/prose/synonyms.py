@@ -18,7 +18,7 @@ _SYNONYMS = word_set(
     writer/author app/application info/information phone/telephone car/automobile hi/hello/dear/hey okay/ok
     saint/st mount/mt center/centre color/colour gray/grey license/licence catalog/catalogue program/programme
     neighbor/neighbour behavior/behaviour favorite/favourite fiber/fibre sulfur/sulphur aluminum/aluminium
-    cancel/cancelled travel/travelled uk/britain usa/america netherlands/holland"""
+    tire/tyre cancel/cancelled travel/travelled uk/britain usa/america netherlands/holland"""
 )
 _HEADS = {stem(word): stem(group.split("/")[0]) for group in _SYNONYMS for word in group.split("/")[1:]}
 

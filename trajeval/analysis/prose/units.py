@@ -40,6 +40,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "l liter litre": 1,
         "tsp teaspoon": 0.005,
         "tbsp tablespoon": 0.015,
+        "cup": 0.24,
         "gal gallon": 3.785411784,
     },
     "time": {

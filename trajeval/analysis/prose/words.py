@@ -58,7 +58,7 @@ def stem(word: str) -> str:
     Derivations stay apart, unlike in Porter's stemmer: "employer" is not "employee", nor "organ" "organic".
     """
     word = _IRREGULAR.get(word, word)
-    if len(word) <= 3 or not word.isalpha():
+    if len(word) <= 3 or not word.isalpha() or word in ("before", "during", "above"):
         return word
     if word.endswith(("ies", "ied")) and len(word) > 4:
         return word[:-3] + "y"
