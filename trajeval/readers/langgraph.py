@@ -6,15 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from trajeval.model import Call
-from trajeval.readers.blocks import BLOCK_KEYS
-from trajeval.readers.messages import add_message, message_fields
+from trajeval.readers.messages import add_message, is_message, message_fields
+from trajeval.readers.steps import CALL_ALIASES
 from trajeval.readers.transcript import Transcript
 from trajeval.readers.values import as_mapping, as_text, plain
 
 _MODES = ("updates", "values", "messages", "custom", "debug", "tasks", "checkpoints")
 _MARKING = ("content", "tool_calls", "tool_call_id")
-# A dict with only one of these is a step or a state, not a node's update.
-_NOT_NODES = BLOCK_KEYS | {"any_order", "any_of", "messages", "function", "name", "text", "content", "parts"}
 
 
 def is_stream(chunks: Sequence[Any], *, beyond_doubt: bool = False) -> bool:
@@ -26,24 +24,41 @@ def is_stream(chunks: Sequence[Any], *, beyond_doubt: bool = False) -> bool:
     if not chunks or not all(_split(chunk) for chunk in chunks):
         return False
     return not beyond_doubt or any(
-        not isinstance(chunk, Mapping) or "ns" in chunk or any("messages" in (node or ()) for node in chunk.values())
-        for chunk in chunks
+        not isinstance(chunk, Mapping) or "ns" in chunk or any(map(_has_messages, chunk.values())) for chunk in chunks
     )
+
+
+def _has_messages(update: Any) -> bool:
+    return isinstance(update, dict) and "messages" in update
 
 
 def _split(chunk: Any) -> tuple[Sequence[str], str, Any] | None:
     """A chunk's namespace, mode and data."""
     if isinstance(chunk, dict):
         if len(chunk) == 1 or "__metadata__" in chunk:
-            name, update = next(iter(chunk.items()))
-            is_update = name not in _NOT_NODES and isinstance(update, dict | list | tuple | None)
-            return ((), "updates", chunk) if is_update else None
+            return ((), "updates", chunk) if _is_update(chunk) else None
         return (chunk["ns"], chunk["type"], chunk.get("data")) if "ns" in chunk and "type" in chunk else None
     if not isinstance(chunk, list | tuple) or len(chunk) not in (2, 3):
         return None
     if isinstance(chunk[0], list | tuple):
         return chunk[0], chunk[1] if len(chunk) == 3 else "updates", chunk[-1]
     return ((), chunk[0], chunk[1]) if isinstance(chunk[0], str) and chunk[0] in _MODES else None
+
+
+def _is_update(chunk: Mapping[str, Any]) -> bool:
+    node, update = next(iter(chunk.items()))
+    if node == "messages":
+        # A state, as another mode streams it, which is refused with the mode to use.
+        return True
+    if node in ("any_order", "any_of", "function", "name", "text") or is_message(chunk):
+        return False
+    if isinstance(update, list | tuple):
+        return node == "__interrupt__" or all(isinstance(write, dict) and len(write) == 1 for write in update)
+    if not isinstance(update, dict):
+        return update is None
+    # Someone's wrapper around a call.
+    named = {CALL_ALIASES.get(key, key) for key in update}
+    return "messages" in update or not {"name", "args"} <= named
 
 
 class Stream:
@@ -65,7 +80,9 @@ class Stream:
         self._subgraphs.add(":".join(path))
         for node, update in as_mapping(data, "an update").items():
             if node == "messages":
-                raise ValueError('this is a state, not an update. Stream with stream_mode="updates".')
+                raise ValueError(
+                    'this is a whole state. Pass the last one alone, or stream with stream_mode="updates".'
+                )
             if node == "__interrupt__":
                 self._transcript.steps.append(Call(node, read_only=True))
             elif node != "__metadata__":

@@ -114,7 +114,7 @@ def _role_of(transcript: Transcript, message: Mapping[str, Any]) -> str | None:
         # Responses lists the calls that were issued together as adjacent items.
         if "call_id" not in message:
             transcript.batch = None
-        add_block(transcript, "assistant", stated, message)
+        add_block(transcript, "assistant", str(stated), message)
     elif stated is not None:
         role = _CLASS_ENDING.sub("", str(stated).strip().lower())
         if role in ROLES or role in _RESULT_ROLES:

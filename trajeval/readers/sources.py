@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 _SUFFIXES = (".json", *_LINE_SUFFIXES, *YAML_SUFFIXES, *_TABLE_SUFFIXES)
 _TEXT_SUFFIXES = ("", ".txt", ".log", ".out")
+_LINES_TO_TELL = 100
 _FORMATS = "JSON, JSON Lines, YAML, CSV, TSV and xlsx"
 
 
@@ -151,19 +152,18 @@ def _line_records(path: Path, columns: Columns) -> Iterator[Record]:
     """Lines of cases stream, unparsed. The first line that parses tells whether that is what they are."""
     lines = (Record(f"{path.name} line {number}", line, columns) for number, line in read_lines(path))
     head: list[Record] = []
-    first = None
-    for record in lines:
+    first: Any = None
+    for record in islice(lines, _LINES_TO_TELL):
         head.append(record)
-        if len(head) == 1 and record.content.strip().endswith((b"[", b"{")) and _is_document(path):
-            break
-        if not isinstance(first := _parsed(record).content, Damaged) or len(head) > 100:
+        if not isinstance(first := _parsed(record).content, Damaged):
             break
     if not head:
         raise ValueError("the file is empty.")
     items = document_items(first)
-    if holds_spans(items[0] if items else first):
+    is_indented = head[0].content.strip().endswith((b"[", b"{")) and _is_document(path)
+    if not is_indented and holds_spans(items[0] if items else first):
         yield from sort_records(map(_parsed, chain(head, lines)), path.name)
-    elif first is None or items is not None or (isinstance(first, Mapping) and is_one_run([first])):
+    elif is_indented or (items and isinstance(items[0], Mapping)) or (type(first) is dict and is_one_run([first])):
         yield from _document_records(load_documents(path), path.name, columns)
     else:
         yield from chain(head, lines)

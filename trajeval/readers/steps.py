@@ -132,6 +132,7 @@ class StepList:
     def _normalise_call(self, fields: dict[str, Any]) -> None:
         if not fields["name"]:
             raise ValueError("a call has no name.")
+        fields["name"] = plain(fields["name"], "the name")
         if "args" in fields:
             fields["args"], raw_args = read_arguments(fields["args"])
             if raw_args is not None:
@@ -140,8 +141,8 @@ class StepList:
                 fields["raw_args"] = raw_args
             if len(fields) == 2:
                 return
-        if "output" in fields:
-            fields["output"] = plain(fields["output"], "the output")
+        for key in fields.keys() & {"output", "raw_args", "ignore", "span_id"}:
+            fields[key] = plain(fields[key], key)
         if "error" in fields:
             fields["error"] = as_text(fields["error"], "the error") if fields["error"] else None
         if isinstance(fields.get("ignore"), str):

@@ -50,7 +50,7 @@ def _listed(trajectory: Any) -> Sequence[Any]:
             return split_text(trajectory)
     if hasattr(trajectory, "interrupts"):
         # LangGraph's StateSnapshot and GraphOutput.
-        trajectory = trajectory.values if isinstance(trajectory, tuple) else trajectory.value
+        trajectory = trajectory.value if hasattr(trajectory, "value") else trajectory.values
     if hasattr(trajectory, "tolist"):
         trajectory = trajectory.tolist()
     if isinstance(trajectory, list | tuple):

@@ -43,17 +43,13 @@ class Transcript:
     Attributes:
         position: The index of the message that is being read.
         batch: The first of the calls that are being issued together, until a result or a new message ends them.
-        requests: Each call that a message asked for, with its id.
         error: Why the run ended, where its last message says so.
     """
 
-    __slots__ = (
-        "_by_id", "_groups", "_indexed", "_waiting", "batch", "error", "position", "requests", "steps", "unmapped",
-    )  # fmt: skip
-
     def __init__(self) -> None:
         self.steps: list[Step] = []
-        self.requests: list[tuple[Call, Any]] = []
+        self._calls: list[Call] = []
+        self._ids: list[Any] = []
         self.unmapped: list[str] = []
         self.position: int | None = None
         self.batch: Call | None = None
@@ -61,6 +57,10 @@ class Transcript:
         self._by_id: dict[Any, Call] = {}
         self._waiting = Waiting()
         self._indexed = self._groups = 0
+
+    def requests(self, start: int = 0) -> list[tuple[Call, Any]]:
+        """Each call that a message asked for, with its id."""
+        return list(zip(self._calls[start:], self._ids[start:], strict=True))
 
     def new_group(self) -> int:
         self._groups += 1
@@ -73,6 +73,8 @@ class Transcript:
     def request(self, name: Any, arguments: Any, call_id: Any) -> Call:
         if type(name) is not str or not name:
             raise ValueError("a tool call has no name.")
+        if not name.isascii():
+            name = plain(name, "the name")
         args, raw_args = read_arguments(arguments)
         first, group = self.batch, None
         if first is not None and (group := first.group) is None:
@@ -81,7 +83,8 @@ class Transcript:
         if first is None:
             self.batch = call
         self.steps.append(call)
-        self.requests.append((call, call_id))
+        self._calls.append(call)
+        self._ids.append(call_id)
         # Ids get reused. A later batch takes its id over, and within a batch order decides.
         if group is None or self._by_id.setdefault(call_id, call).group != group:
             self._by_id[call_id] = call
@@ -106,7 +109,7 @@ class Transcript:
 
     def _by_order(self, call_id: Any, name: Any) -> Call | None:
         """Calls are indexed only now, since most formats never need it."""
-        unindexed, self._indexed = self.requests[self._indexed :], len(self.requests)
+        unindexed, self._indexed = self.requests(self._indexed), len(self._calls)
         for _, batch in groupby(unindexed, lambda pair: id(pair[0]) if pair[0].group is None else -pair[0].group):
             self._waiting.add_batch(
                 [(call, [(own or None, call.name), (own or None, None), call.name, None]) for call, own in batch]

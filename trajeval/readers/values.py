@@ -70,7 +70,8 @@ def as_mapping(value: Any, where: str) -> Mapping[str, Any]:
         return value
     if hasattr(value, "lc_secrets"):
         # LangChain's objects hold plain fields, and dumping them takes ten times as long as reading them.
-        return vars(value)
+        fields: dict[str, Any] = vars(value)
+        return fields
     if hasattr(value, "model_dump"):
         return dict(value.model_dump())
     raise ValueError(f"{where} must be a dict, not {type(value).__name__}.")

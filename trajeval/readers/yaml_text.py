@@ -30,6 +30,8 @@ def parse_yaml(text: str) -> list[Any]:
         return _Builder(text).documents()
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        if "nesting depth" in str(error.problem):
+            raise too_deep("the YAML") from None
         hint = "Indent with spaces, and put quotes around text that holds ': ' or starts with a symbol"
         raise ValueError(f"{place}not valid YAML: {error.problem}. {hint}.") from None
     except yaml.YAMLError as error:
@@ -106,11 +108,12 @@ class _Builder:
         for event in self._members():
             if not isinstance(event, yaml.ScalarEvent):
                 raise ValueError(f"{_line(event)}: a key must be text. Quote text that starts with '{{' or '['.")
-            if event.value in own:
+            is_merge = event.value == "<<" and not event.style
+            if event.value in own and not is_merge:
                 raise ValueError(f"{_line(event)}: the key {event.value!r} is repeated, which would lose the first.")
             self._size += len(event.value)
             value = self._value(next(self._events), (*keys, event.value))
-            if event.value == "<<" and not event.style:
+            if is_merge:
                 merged += value if isinstance(value, list) else [value]
             else:
                 own[event.value] = value

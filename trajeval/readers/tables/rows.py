@@ -146,7 +146,7 @@ def _gathered(
     rows: Iterable[tuple[str, Any]], aliases: Mapping[str, str], names: list[str]
 ) -> Iterator[tuple[str, Any]]:
     """Rows with the same id, task and trial are one case. An empty cell there repeats the one above."""
-    keys = [name for name in ("id", "task_id", "trial") if name in names]
+    keys: list[str] = [name for name in ("id", "task_id", "trial") if name in names]
     keys = keys if keys and keys != ["trial"] else [name for name in ("question", "trial") if name in names]
     if not keys and (others := [name for name in names if name and name not in NAMES and name[:5] != "args."]):
         raise ValueError(

@@ -83,9 +83,12 @@ class Calls:
         if call is None:
             if only_if_requested:
                 return
-            call = self.unrequested[span] = Call(name or "")
+            call = self.unrequested[span] = Call(plain(name, "the name"))
         if call.args is None and call.raw_args is None:
             force_setattr(call, "args", arguments if isinstance(arguments, dict) else _named(span, arguments))
+        elif call.args and isinstance(arguments, dict):
+            # The values are those that ran. The keys stay the model's, as frameworks add defaults and state.
+            call.args.update({key: arguments[key] for key in call.args if key in arguments})
         self._finish(span, call, *conventions.tool_outcome(span))
 
     def _repeats_caller(self, span: Span, name: str | None, arguments: Any) -> bool:
@@ -96,7 +99,7 @@ class Calls:
 
     def _read_retriever(self, span: Span) -> None:
         arguments, documents = conventions.retrieval(span)
-        call = self.unrequested[span] = Call(span.name or "retriever", plain(arguments, "args"), read_only=True)
+        call = self.unrequested[span] = Call(*plain([span.name or "retriever", arguments], "args"), read_only=True)
         error = conventions.failure(span)
         self._finish(span, call, error or documents, error is not None)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from trajeval.readers.traces.span import Span, flatten, seconds
-from trajeval.readers.values import first_of, is_absent, parsed_if_json
+from trajeval.readers.values import first_of, is_absent, parsed_if_json, plain
 
 KIND = "openinference.span.kind"
 _OTLP_KEYS = ("resourceSpans", "resource_spans", "batches")
@@ -133,7 +133,7 @@ def _listed(value: Any) -> Any:
 
 
 def _id(value: Any) -> str | None:
-    return None if is_absent(value) or value == "" else str(value).removeprefix("0x")
+    return None if is_absent(value) or value == "" else plain(str(value), "an id").removeprefix("0x")
 
 
 def _own_id(value: Any) -> str:

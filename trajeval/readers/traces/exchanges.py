@@ -37,7 +37,7 @@ class Exchange:
 
     @property
     def requests(self) -> list[tuple[Call, Any]]:
-        return self.reply.requests if self.reply else []
+        return self.reply.requests() if self.reply else []
 
     @property
     def steps(self) -> list[Step]:

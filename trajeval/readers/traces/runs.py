@@ -163,7 +163,7 @@ class _Run:
 
     def _take_results(self, prompt: Transcript) -> None:
         """Where a call has no span, or its span no output, the next prompt holds the result."""
-        for echo, own in reversed(prompt.requests):
+        for echo, own in reversed(prompt.requests()):
             if has_result(echo) and (waiting := self._unanswered.get((echo.name, own))):
                 call = waiting.pop()
                 force_setattr(call, "output", echo.output)
