@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -113,6 +114,16 @@ def test_matching_stretches_fold_and_can_be_opened():
     assert "P-00020" in shown.visible
     assert "P-00005" not in shown.visible
     assert "P-00005" in shown.text
+
+
+def test_a_loop_folds_after_its_second_turn():
+    shown = page(evaluated({"agent_trajectory": [{"name": "send", "args": {"to": "a"}}] * 30, "reference": []})).visible
+    assert "Steps 3–29: 27 repeated calls" in shown
+
+
+def test_an_answer_that_was_read_from_the_last_step_stands_beside_the_expected_one():
+    result = evaluated({"agent_trajectory": ["So the answer is 41."], "reference": {"answer": "42"}})
+    assert re.search(r"Answer [^A-Z]*41\S* Expected 42", page(result).visible)
 
 
 @pytest.mark.parametrize("wrong", [{1500}, range(1000, 2000), range(0, 2000, 5)], ids=["one", "half", "scattered"])

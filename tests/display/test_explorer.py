@@ -24,7 +24,7 @@ def ids(widget):
 
 def test_the_overview_has_rates_with_intervals_verdicts_and_causes(report):
     shown = Markup(report._repr_html_()).visible
-    assert re.search(r"Passed 75\.0% 95% interval [\d.]+% to [\d.]+% 12 of 16", shown)
+    assert re.search(r"Passed 75\.0% 12 of 16 \(95% interval [\d.]+% to [\d.]+%", shown)
     assert "✓ 12 passed ✗ 4 failed" in shown
     assert "Where in the run first errors fall 0 0 1 3 0" in shown
     assert re.search(r"3 Wrong argument: issue_refund.* 1 Missing step: issue_refund", shown)

@@ -96,6 +96,9 @@ def test_calls_stand_under_their_turns_and_lead_back_to_the_conversation():
     order = ["User, step 1", "✓ Match", "User, step 3", "✗ First error refund", "Arguments: amount is 9, expected 5"]
     assert sorted(order, key=shown.index) == order
     assert "✓ Pass" not in shown
+    click(widget, "↑ Previous")
+    assert widget.selected_step == 1
+    click(widget, "↓ Next")
     click(widget, "Show step 2 in the conversation")
     assert (widget.view.value, widget.selected_step) == ("Diff", 1)
 

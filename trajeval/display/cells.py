@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from trajeval.display.lines import Line, answer_findings, loose_findings
-from trajeval.display.marks import Mark, Piece, changed_words, find_values, is_under, mark_json, shorten, split_at
+from trajeval.display.marks import Mark, Piece, Span, changed_words, find_values, is_under, mark_json, shorten, split_at
 from trajeval.display.words import ResultData, as_json, as_text, clip, counted, is_call, role_of, step_text
 
 _FITS_A_LINE = 3
@@ -72,26 +72,22 @@ def line_cells(line: Line, room: Room = ROOMY) -> tuple[Cell | None, dict[int, C
     return None if line.step is None else _cell(line.step, twin, "wrong", line, room), expected
 
 
-def _cell(step: Any, twin: Any, mark: Mark, line: Line, room: Room) -> Cell:
-    ours = mark == "wrong"
+def _cell(step: Any, twin: Any, side: Mark, line: Line, room: Room) -> Cell:
+    ours = side == "wrong"
     noted = [value for value, _ in line.brought] + _evidence(line.cited, "quote") if ours else []
-    quotes = _evidence(line.findings, "quote") if ours else []
-    mark = "changed" if line.verdict == "unsure" else mark
+    mark = "changed" if line.verdict == "unsure" else side
     if is_call(step):
         cell = _call_cell(step, twin, line.differences, mark, room)
-        output = step.get("error") or step.get("output")
-        if ours and output is not None:
+        if ours and (output := step.get("error") or step.get("output")) is not None:
             text = as_text(output)
-            pieces = split_at(text, find_values(text, noted + quotes), "noted") or [Piece("nothing", "faint")]
-            cell.output, cell.failed = (
-                _fit(pieces, room.context // (1 if line.failed else 3), room, run_on=True),
-                line.failed,
-            )
+            spans = find_values(text, noted + _evidence(line.findings, "quote"))
+            pieces = split_at(text, spans, "noted") or [Piece("nothing", "faint")]
+            cell.output = _fit(pieces, room.context // (1 if line.failed else 3), room, run_on=True)
+            cell.failed = line.failed
     else:
-        key, text = "predicted" if ours else "expected", step_text(step)
-        values = [difference.get(key) for difference in line.differences] or _evidence(line.findings, key)
-        spans = find_values(text, values + quotes)
-        if not spans and line.verdict in ("mismatch", "propagated", "unsure") and not (twin is None or is_call(twin)):
+        text, spans = step_text(step), _named_values(step, line, ours=ours)
+        reworded = line.verdict in ("mismatch", "propagated", "unsure") and not (twin is None or is_call(twin))
+        if reworded and not spans and not _named_values(twin, line, ours=not ours):
             spans, others = changed_words(text, step_text(twin))
             # Of many changed words most are only rewording, so none is called wrong.
             mark = mark if max(len(spans), len(others)) <= _FEW_CHANGES else "changed"
@@ -100,6 +96,13 @@ def _cell(step: Any, twin: Any, mark: Mark, line: Line, room: Room) -> Cell:
         cell = Cell(_fit(pieces, room.context if context else room.judged, room, run_on=context), role=role_of(step))
     cell.flags = [] if ours else _flags(step)
     return cell
+
+
+def _named_values(step: Any, line: Line, *, ours: bool) -> list[Span]:
+    """Where a step holds the values that the line's differences, or else its findings, speak of."""
+    key = "predicted" if ours else "expected"
+    values = [difference.get(key) for difference in line.differences] or _evidence(line.findings, key)
+    return find_values(step_text(step), values + (_evidence(line.findings, "quote") if ours else []))
 
 
 def _flags(step: Any) -> list[str]:
@@ -135,9 +138,15 @@ def _call_cell(call: Any, twin: Any, differences: list[Mapping[str, Any]], mark:
     return Cell(Text([name]), arguments, is_code=True)
 
 
+def _stated_answer(result: ResultData) -> str:
+    """Where a case has no answer, a finding may hold the one that was read from its last step."""
+    findings = [finding for finding in result.get("findings") or [] if finding["kind"].endswith("_answer")]
+    return next((answer for answer in _evidence(findings, "predicted") if isinstance(answer, str)), "")
+
+
 def answer_cells(result: ResultData) -> tuple[Cell, Cell | None] | None:
     """The run's answer beside the expected one, unless there is nothing to compare and a step already says it."""
-    reference, answer = result.get("reference") or {}, result.get("answer") or ""
+    reference, answer = result.get("reference") or {}, result.get("answer") or _stated_answer(result)
     wanted = [reference["answer"]] if reference.get("answer") is not None else []
     if reference.get("must_mention"):
         wanted.append(f"Must mention {', '.join(as_json(phrase) for phrase in reference['must_mention'])}")
@@ -145,6 +154,6 @@ def answer_cells(result: ResultData) -> tuple[Cell, Cell | None] | None:
     said = (step_text(step) == answer for step in reversed(result.get("agent_trajectory") or []) if not is_call(step))
     if not (wanted or spans or answer_findings(result)) and (not answer or any(said)):
         return None
-    given = split_at(answer, spans, "wrong") or [Piece("not given", "faint")]
+    given = split_at(answer, spans, "wrong") or [Piece("none apart from the steps", "faint")]
     expected = Cell(_fit([Piece("\n".join(wanted))], ROOMY.judged, ROOMY)) if wanted else None
     return Cell(_fit(given, 2 * ROOMY.context, ROOMY, run_on=True)), expected

@@ -1,12 +1,8 @@
 """What a report hands over to be drawn. Each `int` in a list of runs is an index into the report's results."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
-
-from trajeval.display.verdicts import RunVerdict, run_verdict
-from trajeval.display.words import ResultData
 
 
 @dataclass(frozen=True)
@@ -22,15 +18,14 @@ class Rate:
 
 @dataclass(frozen=True)
 class Cause:
-    """First errors of one kind, and the runs that they cost. `count` is needed only where `runs` is a sample."""
+    """First errors of one kind, and the runs that they cost."""
 
     label: str
     runs: Sequence[int]
-    count: int | None = None
 
     @property
     def cost(self) -> int:
-        return len(self.runs) if self.count is None else self.count
+        return len(self.runs)
 
 
 @dataclass(frozen=True)
@@ -43,22 +38,6 @@ class Table:
     note: str | None = None
 
 
-@dataclass
-class Tally:
-    """Each evaluator's verdicts, and how many first errors fall in each fifth of a run."""
-
-    verdicts: dict[str, Counter[RunVerdict]] = field(default_factory=dict)
-    places: list[int] = field(default_factory=lambda: [0] * 5)
-
-    def add(self, result: ResultData) -> None:
-        evaluator = result.get("evaluator") or ""
-        if evaluator not in self.verdicts:
-            self.verdicts[evaluator] = Counter()
-        self.verdicts[evaluator][run_verdict(result)] += 1
-        if (first := result.get("first_error")) is not None and (steps := result.get("agent_trajectory")):
-            self.places[min(int((first + 0.5) / len(steps) * len(self.places)), len(self.places) - 1)] += 1
-
-
 @dataclass(frozen=True)
 class Overview:
     """A report at a glance.
@@ -67,7 +46,6 @@ class Overview:
         rates: The headline figures, one to a tile.
         causes: The costliest first.
         groups: Under a heading such as "Passed, by task class", one rate for each group.
-        tally: Needed only where the results to draw are a sample; otherwise it is counted from them.
     """
 
     title: str
@@ -75,7 +53,6 @@ class Overview:
     causes: Sequence[Cause] = ()
     groups: Mapping[str, Sequence[Rate]] = field(default_factory=dict)
     tables: Sequence[Table] = ()
-    tally: Tally | None = None
 
 
 @dataclass(frozen=True)

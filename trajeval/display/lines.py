@@ -31,6 +31,7 @@ from trajeval.display.words import (
 
 _NEVER_FOLDED = 8
 _SHORTEST_FOLD = 3
+_MOST_REPEATS = 2
 _ABOUT_THE_ANSWER = frozenset({"wrong_answer", "unsure_answer", "missing_mention"})
 
 
@@ -46,6 +47,7 @@ class Line:
         brought: Wrong values of later steps that first appeared here, with the step that used each.
         cited: The findings on other steps that point here.
         failed: The step is a call that errored.
+        repeat: The same faulty call has been shown twice already, as in a loop.
     """
 
     index: int | None
@@ -58,6 +60,7 @@ class Line:
     brought: list[tuple[Any, int]] = field(default_factory=list)
     cited: list[Mapping[str, Any]] = field(default_factory=list)
     failed: bool = False
+    repeat: bool = False
 
     @property
     def verdict(self) -> str | None:
@@ -103,10 +106,10 @@ class Line:
 
     @property
     def matters(self) -> bool:
-        """An extra step that no finding speaks of is a difference, but not one to keep in view."""
-        if self.verdict == "extra" and not (self.findings or self.first_error or self.probability):
-            return bool(self.brought or self.cited)
-        return self.differs or bool(self.brought or self.cited)
+        """A repeat, or an extra step that no finding speaks of, is a difference, but not one to keep in view."""
+        if self.first_error or self.probability or self.brought or self.cited:
+            return True
+        return self.differs and not self.repeat and (self.verdict != "extra" or bool(self.findings))
 
 
 @dataclass
@@ -128,6 +131,8 @@ class Fold:
 
 def _kind(line: Line) -> str:
     noun = "turn" if role_of(line.step) else "call" if is_call(line.step) else "step"
+    if line.repeat:
+        return "repeated call"
     if line.verdict is None or "dimensions" in line.details:
         return noun
     return {"match": f"matching {noun}", "extra": f"extra {noun}"}.get(line.verdict, f"differing {noun}")
@@ -152,7 +157,17 @@ def read_lines(result: ResultData) -> list[Line]:
             source = (difference.get("origin") or {}).get("step")
             if source in at and line.index is not None and source != line.index:
                 at[source].brought.append((difference["predicted"], line.index))
+    _find_repeats(lines)
     return lines
+
+
+def _find_repeats(lines: Sequence[Line]) -> None:
+    seen: Counter[tuple[Any, ...]] = Counter()
+    for line in lines:
+        if line.findings and is_call(line.step):
+            fault = (step_text(line.step), *line.expected, *(finding["kind"] for finding in line.findings))
+            seen[fault] += 1
+            line.repeat = seen[fault] > _MOST_REPEATS
 
 
 def _attach_findings(result: ResultData, lines: Sequence[Line], at: Mapping[int, Line]) -> None:

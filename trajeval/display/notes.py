@@ -91,7 +91,7 @@ def _origins(line: Line) -> list[Note]:
     """Where each wrong value first appeared. The finding on a call says so itself."""
     if line.verdict == "match" or (is_call(line.step) and line.findings):
         return []
-    sentences = {}
+    sentences: dict[str, None] = {}
     for difference in line.differences:
         if (origin := difference.get("origin")) and origin["step"] not in line.row["caused_by"]:
             where = _NO_STEP.get(origin["source"]) or (
@@ -104,7 +104,7 @@ def _origins(line: Line) -> list[Note]:
 def _sources(line: Line) -> list[Note]:
     """A wrong value that began here, unless it is the line's own fault and so is marked already."""
     own = [difference["predicted"] for difference in line.differences]
-    brought = [(value, step) for value, step in line.brought if value not in own]
+    brought = [(value, step) for value, step in line.brought if value not in own and not isinstance(value, list | dict)]
     if not brought:
         return []
     values = list(dict.fromkeys(show_value(value) for value, _ in brought))[:4]

@@ -1,17 +1,19 @@
 """A report, or a comparison of two, as static HTML."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from trajeval.display.figures import Cause, Contrast, Overview, Tally
+from trajeval.display.figures import Cause, Contrast, Overview
 from trajeval.display.runs import RunList, changed_tasks
 from trajeval.display.templating import draw
-from trajeval.display.verdicts import RUN_BADGES, Badge
+from trajeval.display.verdicts import RUN_BADGES, Badge, RunVerdict, run_verdict
 from trajeval.display.words import ResultData
 
 _TOP_CAUSES = 6
 _TOP_CHANGES = 5
+_STRETCHES = 5
 _HINT = "Call .widget() to filter the runs and open their diffs."
 
 
@@ -31,23 +33,27 @@ def render_contrast(contrast: Contrast, results: Sequence[ResultData], baseline:
 
 
 def draw_overview(overview: Overview, results: Sequence[ResultData]) -> Markup:
-    tally = overview.tally or Tally()
-    if overview.tally is None:
-        for result in results:
-            tally.add(result)
+    tally: dict[str, Counter[RunVerdict]] = defaultdict(Counter)
+    places = [0] * _STRETCHES
+    for result in results:
+        tally[result.get("evaluator") or ""][run_verdict(result)] += 1
+        if (first := result.get("first_error")) is not None and (steps := result.get("agent_trajectory")):
+            places[min(int((first + 0.5) / len(steps) * _STRETCHES), _STRETCHES - 1)] += 1
     verdicts = {
         evaluator: [(RUN_BADGES[verdict], counts[verdict]) for verdict in reversed(RUN_BADGES) if counts[verdict]]
-        for evaluator, counts in tally.verdicts.items()
+        for evaluator, counts in tally.items()
     }
-    return draw("overview", "overview", overview, verdicts, tally.places)
+    return draw("overview", "overview", overview, verdicts, places)
 
 
 def draw_breakdown(overview: Overview) -> Markup:
     return draw("overview", "breakdown", overview)
 
 
-def draw_causes(causes: Sequence[Cause], title: str, top: int = _TOP_CAUSES) -> Markup:
-    return draw("overview", "causes", title, causes[:top], causes[top:]) if causes else Markup()
+def draw_causes(
+    causes: Sequence[Cause], title: str, top: int = _TOP_CAUSES, aside: str = "by the runs that they cost"
+) -> Markup:
+    return draw("overview", "causes", title, aside, causes[:top], causes[top:]) if causes else Markup()
 
 
 def draw_contrast(contrast: Contrast) -> Markup:

@@ -19,27 +19,27 @@ _MOST_DIFF_CHARACTERS = 20_000_000
 _MOST_RUNS = 10_000
 _MOST_CAUSES = 12
 _MOST_SIDES = 8
+_CLICK = "click one to see its runs"
 # Users' text has its angle brackets and quotes escaped, so this can only match a template's own tags.
 _STYLE = re.compile(r'(<\w+(?: (?:title|colspan)="[^"]*")?) style="([^"]*)"')
 
 
 def render_page(overview: Overview, results: Sequence[ResultData]) -> str:
     """The overview, then each run, failures first, opening to its diff."""
-    top = draw_overview(overview, results) + draw_causes(overview.causes, "Root causes", _MOST_CAUSES)
-    total = max(
-        sum(counts.total() for counts in overview.tally.verdicts.values()) if overview.tally else 0, len(results)
+    top = draw_overview(overview, results) + draw_causes(overview.causes, "Root causes", _MOST_CAUSES, _CLICK)
+    return _page(
+        overview.title, top + draw_breakdown(overview), report_runs(results, overview.causes), both_sides=False
     )
-    return _page(overview.title, top + draw_breakdown(overview), report_runs(results, overview.causes), total, False)
 
 
 def render_contrast_page(contrast: Contrast, results: Sequence[ResultData], baseline: Sequence[ResultData]) -> str:
     """The comparison, then each broken or fixed task, opening to the diffs of both sides."""
     runs = changed_tasks(contrast, results, baseline)
-    top = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke tasks", _MOST_CAUSES)
-    return _page("Comparison with the baseline", top, runs, len(runs.results), True)
+    top = draw_contrast(contrast) + draw_causes(contrast.causes, "What broke tasks", _MOST_CAUSES, _CLICK)
+    return _page("Comparison with the baseline", top, runs, both_sides=True)
 
 
-def _page(title: str, top: Markup, runs: RunList, total: int, both_sides: bool) -> str:
+def _page(title: str, top: Markup, runs: RunList, *, both_sides: bool) -> str:
     classes: dict[str, int] = {}
 
     def compact(html: str) -> Markup:
@@ -65,4 +65,6 @@ def _page(title: str, top: Markup, runs: RunList, total: int, both_sides: bool) 
     script = (files("trajeval.display") / "templates" / "page.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     sheet = Markup("".join(f".s{number}{{{style}}}" for style, number in classes.items()))
-    return str(draw("page", "page", title, top, filters, entries, total, runs.noun, sheet, Markup(script), digest))
+    return str(
+        draw("page", "page", title, top, filters, entries, len(runs.results), runs.noun, sheet, Markup(script), digest)
+    )

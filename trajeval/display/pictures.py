@@ -25,9 +25,26 @@ def _nearest(among: Sequence[int], selected: int) -> int:
     return min(range(len(among)), key=lambda place: abs(among[place] - selected))
 
 
+def _is_faulty(line: Line) -> bool:
+    return line.blocks or line.verdict in ("mismatch", "propagated")
+
+
+def heat_map_places(lines: Sequence[Line]) -> list[int]:
+    return [place for place, line in enumerate(lines) if line.index is not None and line.verdict]
+
+
+def spread_places(lines: Sequence[Line]) -> list[int]:
+    causes = {step for line in lines for step in line.row.get("caused_by") or ()}
+    return [
+        place
+        for place, line in enumerate(lines)
+        if line.index is not None and (_is_faulty(line) or line.brought or line.index in causes)
+    ]
+
+
 def draw_heat_map(lines: Sequence[Line], expected: Sequence[Any], selected: int) -> Markup:
     """The judged steps around the selected one against the reference's. Aligned pairs carry their verdict."""
-    judged = [place for place, line in enumerate(lines) if line.index is not None and line.verdict]
+    judged = heat_map_places(lines)
     if not judged or not expected:
         return draw("widgets", "empty", "There are no steps to set against a reference.")
     rows = judged[_window(len(judged), _nearest(judged, selected), _WINDOW)]
@@ -51,13 +68,7 @@ def draw_heat_map(lines: Sequence[Line], expected: Sequence[Any], selected: int)
 
 def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
     """The faulty steps and the sources of their wrong values, with an arrow from each cause to its effect."""
-    involved = [
-        place
-        for place, line in enumerate(lines)
-        if line.index is not None and (line.blocks or line.brought or line.verdict in ("mismatch", "propagated"))
-    ]
-    causes = {step for line in lines for step in line.row.get("caused_by") or ()}
-    involved = sorted({*involved, *(place for place, line in enumerate(lines) if line.index in causes)})
+    involved = spread_places(lines)
     if not involved:
         return draw("widgets", "empty", "No step went wrong, so nothing spread.")
     shown = involved[_window(len(involved), _nearest(involved, selected), _MOST_NODES)]
@@ -68,8 +79,7 @@ def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
         line = lines[place]
         arrows |= {(row, row_of[user]): False for _, user in line.brought if user in row_of}
         arrows |= {(row_of[cause], row): True for cause in line.row.get("caused_by") or () if cause in row_of}
-        faulty = line.blocks or line.verdict in ("mismatch", "propagated")
-        badge = line.badge if faulty or not line.brought else SOURCE
+        badge = line.badge if _is_faulty(line) or not line.brought else SOURCE
         if line.first_error:
             badge = first_error_badge(line.probability)
         nodes.append((line.index, badge or SOURCE, line.brief, _what_happened(line), place == selected))

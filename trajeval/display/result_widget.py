@@ -1,6 +1,7 @@
 """The diff of one result, interactive."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from ipywidgets import HTML, Checkbox, Text, ToggleButtons, VBox
@@ -11,7 +12,7 @@ from trajeval.display.inspection import Ties, call_checks, draw_inspection, name
 from trajeval.display.labels import save_label
 from trajeval.display.lines import Fold, Line, fold, is_paired, is_short, read_lines, worth_showing
 from trajeval.display.notes import Note
-from trajeval.display.pictures import draw_heat_map, draw_spread
+from trajeval.display.pictures import draw_heat_map, draw_spread, heat_map_places, spread_places
 from trajeval.display.templating import draw
 from trajeval.display.verdicts import Badge
 from trajeval.display.words import ResultData, is_call, name_steps, reference_steps, role_of, step_text
@@ -94,10 +95,19 @@ class ResultWidget(VBox):  # type: ignore[misc]
     def jump_to_first_error(self) -> None:
         self._select(self._first)
 
+    def _places(self) -> Sequence[int]:
+        """The lines that the buttons step through in this view."""
+        lines, view = self._lines, self.view.value
+        places: Sequence[int] = range(len(lines))
+        if view == "Calls":
+            places = [place for place in places if is_call(lines[place].step)]
+        elif view != "Diff":
+            places = heat_map_places(lines) if view == "Heat map" else spread_places(lines)
+        return [place for place in places if lines[place].differs] if self.only_differences.value else places
+
     def _neighbour(self, direction: int) -> int | None:
         start = -1 if self._selected is None else self._selected
-        places = range(start + 1, len(self._lines)) if direction > 0 else range(start - 1, -1, -1)
-        return next((at for at in places if self._lines[at].differs or not self.only_differences.value), None)
+        return next((place for place in self._places()[::direction] if (place - start) * direction > 0), None)
 
     def _select(self, place: int | None) -> None:
         self._selected = self._anchor = place
@@ -176,21 +186,21 @@ class ResultWidget(VBox):  # type: ignore[misc]
 
     def _draw_calls(self) -> None:
         """Each call, the first after a turn of the user's being headed by that turn."""
-        self._call_places: list[int] = []
+        self._call_places = self._places()
+        listed = set(self._call_places)
         headings: dict[int, Line | None] = {}
         turn = None
         for place, line in enumerate(self._lines):
             if role_of(line.step) == "user":
                 turn = line
-            elif is_call(line.step) and (line.differs or not self.only_differences.value):
-                self._call_places.append(place)
+            elif place in listed:
                 headings[place], turn = turn, None
 
         def item(at: int) -> Item:
             line, turn = self._lines[place := self._call_places[at]], headings[place]
             heading = turn and (turn.index, step_text(turn.step))
             html = draw("widgets", "call", line, line.brief, call_checks(line), heading)
-            return Item(html, f"Show {_name(line).lower()} in the conversation")
+            return Item(html, f"Show {_name(line).lower()} in the conversation", place == self._selected)
 
         focus = sum(place < (self._selected or 0) for place in self._call_places)
         self._calls.show(len(self._call_places), item, focus)

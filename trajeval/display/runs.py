@@ -116,8 +116,7 @@ def changed_tasks(contrast: Contrast, results: Sequence[ResultData], baseline: S
     ]
     task_of = {run: place for place, change in enumerate(changes) for run in change.after}
     causes = [
-        Cause(cause.label, sorted({task_of[run] for run in cause.runs if run in task_of}), cause.cost)
-        for cause in contrast.causes
+        Cause(cause.label, sorted({task_of[run] for run in cause.runs if run in task_of})) for cause in contrast.causes
     ]
 
     def both_sides(place: int) -> list[tuple[str, ResultData]]:

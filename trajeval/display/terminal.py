@@ -61,7 +61,7 @@ def _side(cell: Cell) -> Text:
     for argument in cell.arguments:
         text.append("\n  ").append_text(_marked(argument.pieces or [Piece(f"and {argument.more}", "faint")]))
     if cell.flags:
-        text.append_text(_text(f" ({', '.join(cell.flags)})", "dim"))
+        text.append_text(_text(("\n" if cell.arguments else " ") + f"({', '.join(cell.flags)})", "dim"))
     if cell.output:
         output = Text.assemble("\n⊘ failed: " if cell.failed else "\n→ ", _marked(cell.output.pieces))
         output.stylize("dim")
@@ -70,7 +70,7 @@ def _side(cell: Cell) -> Text:
 
 
 def _note(note: Note) -> Text:
-    return Text.assemble(*([_badge(note.badge), "  "] if note.badge else []), _text(note.text))
+    return Text.assemble(_badge(note.badge), "  ", _text(note.text)) if note.badge else _text(note.text)
 
 
 def _check(check: Check) -> Text:
