@@ -25,9 +25,9 @@ from labelled import (
 )
 
 from trajeval import load_evaluator
+from trajeval.analysis.prose.layout import without_label
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.rouge import rouge
-from trajeval.analysis.prose.working import without_label
 
 Results = Mapping[str, Sequence[tuple[Labelled, Mapping[str, Any]]]]
 

@@ -5,10 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from trajeval.analysis.prose.answers import answers_agree
 from trajeval.analysis.prose.arithmetic import Slip
 from trajeval.analysis.prose.claims import compare_claims
+from trajeval.analysis.prose.expressions import Operation, Variable
 from trajeval.analysis.prose.inquiry import Inquiry
+from trajeval.analysis.prose.miscopies import miscopies, unfounded
 from trajeval.analysis.prose.numbers import find_numbers
+from trajeval.analysis.prose.stated import marked_answer
+from trajeval.analysis.prose.terms import overlap
 from trajeval.analysis.prose.words import content_words
 from trajeval.analysis.prose.working import Working, rounded
 from trajeval.model import Difference
@@ -18,7 +23,8 @@ from trajeval.model import Difference
 _SAME_SUBJECT = 0.4
 _SAME_STATEMENT = 0.6
 _SAME_SENTENCE = 0.8
-_SHORT = 8
+SHORT_STEP = 8
+_FEW_WORDS = 2
 
 
 class Check(Struct):
@@ -33,15 +39,49 @@ class Check(Struct):
     differences: list[Difference] = []
     slips: list[Slip] = []
 
+    @property
+    def is_faulty(self) -> bool:
+        return bool(self.slips) or self.standing == "conflict"
+
 
 def check_steps(inquiry: Inquiry, outcome: bool | None) -> list[Check]:
     checks = [_check(inquiry, position, outcome) for position in range(len(inquiry.steps))]
     _join_split_steps(inquiry, checks)
     # The reference is the authority, also on a notation in which 1 * 2 is 3.
     accepted = {(slip.computed, slip.stated) for step in inquiry.expected for slip in step.slips}
-    for check, step in zip(checks, inquiry.steps, strict=True):
-        check.slips = [slip for slip in step.slips if (slip.computed, slip.stated) not in accepted]
+    for position, (check, step) in enumerate(zip(checks, inquiry.steps, strict=True)):
+        if step.slips and not _defines_operator(inquiry.question):
+            check.slips = [slip for slip in step.slips if (slip.computed, slip.stated) not in accepted]
+        if check.standing not in ("same", "conflict") and inquiry.expected and (loose := unfounded(inquiry, position)):
+            if wrong := miscopies(inquiry, position, loose):
+                check.standing, check.differences = "conflict", wrong
+            elif check.standing == "agrees":
+                check.standing = "unsure"
+    if outcome and inquiry.steps and not checks[-1].is_faulty and (stated := _other_answer(inquiry)):
+        checks[-1] = Check("conflict", [Difference("answer", stated, inquiry.reference.answer)])
     return checks
+
+
+def _other_answer(inquiry: Inquiry) -> str | None:
+    """What the last step announces, where that is not the right answer that the run then gives."""
+    given, expected = inquiry.case.answer, inquiry.reference.answer
+    stated = marked_answer(inquiry.steps[-1].text) if given and expected else None
+    is_other = (
+        stated and expected and stated != given and answers_agree(stated, expected, inquiry.case.question) is False
+    )
+    return stated if is_other else None
+
+
+def _defines_operator(question: Working) -> bool:
+    """Whether it says something like "a * b = a^2 + b"."""
+    return any(
+        isinstance(left := equation.left.expression, Operation)
+        and left.symbol == "*"
+        and "*" in equation.written.partition("=")[0]
+        and all(isinstance(operand, Variable) for operand in left.operands)
+        and equation.left.unknowns == equation.right.unknowns
+        for equation in question.equations
+    )
 
 
 def values_in(difference: Difference) -> set[float]:
@@ -59,34 +99,46 @@ def _check(inquiry: Inquiry, position: int, outcome: bool | None) -> Check:
         return Check("same")
     words = frozenset().union(*(other.words for other in counterparts))
     agrees = _reaches(step, counterparts)
-    needed = _needed_overlap(step, agrees, outcome)
-    # Even if the words that differ were all one conflict, too little would be left in common.
-    is_far = len(step.words ^ words) > 2 and _overlap(step.words, words) < needed - 0.2
-    if position not in inquiry.alignment.partners or (is_far and (agrees or outcome is not None)):
-        return Check("agrees" if agrees else "unsure")
-    verdict, differences = compare_claims(step.text, expected)
+    otherwise = Check("agrees" if agrees else "unsure")
+    if position not in inquiry.alignment.partners or not _is_comparable(step, counterparts, words, agrees, outcome):
+        return otherwise
+    verdict, differences = compare_claims(step.text, expected, as_steps=True)
     if verdict == "match":
         return Check("same")
     if verdict == "mismatch":
         proven = [difference for difference in differences if _is_proven(inquiry, position, difference, outcome)]
         disputed = content_words(" ".join(f"{difference.predicted} {difference.expected}" for difference in proven))
         disputed &= step.words ^ words
-        if proven and _overlap(step.words - disputed, words - disputed) >= needed:
+        is_state = any(difference.kind == "holding" for difference in proven) and outcome is not True
+        if proven and (
+            is_state or overlap(step.words - disputed, words - disputed) >= _needed_overlap(step, agrees, outcome)
+        ):
             return Check("conflict", proven)
-    return Check("agrees") if agrees else Check("unsure", differences)
+    return otherwise if agrees else Check("unsure", differences)
+
+
+def _is_comparable(
+    step: Working, counterparts: list[Working], words: frozenset[str], agrees: bool, outcome: bool | None
+) -> bool:
+    """Whether comparing the two as claims could show more than their values have."""
+    if outcome is None and not agrees:
+        return True
+    if step.formulas or any(other.formulas for other in counterparts):
+        # Two calculations differ in their numbers without contradicting each other, unless one copies the other.
+        is_parallel = len(step.numbers) == sum(len(other.numbers) for other in counterparts)
+        return is_parallel and len(step.words ^ words) <= _FEW_WORDS
+    return (
+        len(step.words) <= 2 * SHORT_STEP or step.text.count(":") > 1 or overlap(step.words, words) >= _SAME_STATEMENT
+    )
 
 
 def _needed_overlap(step: Working, agrees: bool, outcome: bool | None) -> float:
     """The more else there is to judge a step by, the less its wording counts."""
-    if agrees:
+    if agrees or (outcome and len(step.words) > SHORT_STEP):
         return 1.0
     if outcome is None:
         return _SAME_SUBJECT
-    return _SAME_SENTENCE if step.formulas or len(step.words) > _SHORT else _SAME_STATEMENT
-
-
-def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
+    return _SAME_SENTENCE if step.formulas or len(step.words) > SHORT_STEP else _SAME_STATEMENT
 
 
 def _reaches(step: Working, counterparts: list[Working]) -> bool:
@@ -104,12 +156,25 @@ def _reaches(step: Working, counterparts: list[Working]) -> bool:
 def _is_proven(inquiry: Inquiry, position: int, difference: Difference, outcome: bool | None) -> bool:
     """A differing number may belong to another valid route, or to another step of the reference."""
     values, step = values_in(difference), inquiry.steps[position]
-    if not values or difference.kind == "sign":
+    if difference.kind == "sign":
         return True
+    if not values:
+        # Among calculations, "per week" beside "per month" is two quantities. With a right outcome, so is a name that
+        # the reference has in another step.
+        if outcome is not None and inquiry.calculates and difference.kind not in ("unit", "negation"):
+            return False
+        is_named_elsewhere = difference.kind in ("name", "identifier") and (
+            content_words(str(difference.predicted)) <= inquiry.vocabulary
+        )
+        return outcome is not True or not is_named_elsewhere
     if inquiry.rejoins[position] and step.results:
         return False
     if step.results and not values.isdisjoint(inquiry.strays[position]):
         return not values.isdisjoint(inquiry.off_route[position])
+    if step.results and outcome is not None and inquiry.is_on_route(step.results[-1]):
+        return False
+    if outcome is not None and len(inquiry.question.numbers) > 1 and values <= inquiry.question.values:
+        return False
     return outcome is not True or not values <= inquiry.known
 
 
@@ -122,6 +187,6 @@ def _join_split_steps(inquiry: Inquiry, checks: list[Check]) -> None:
     for theirs, positions in parts.items():
         if len(positions) > 1 and all(checks[position].standing not in ("same", "agrees") for position in positions):
             joined = "\n".join(inquiry.steps[position].text for position in positions)
-            if compare_claims(joined, inquiry.expected[theirs].text)[0] == "match":
+            if compare_claims(joined, inquiry.expected[theirs].text, as_steps=True)[0] == "match":
                 for position in positions:
                     checks[position] = Check("same")

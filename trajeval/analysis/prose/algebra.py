@@ -1,13 +1,16 @@
 """Equations with unknowns, examined by evaluating them at a few points rather than by rewriting them."""
 
-from collections.abc import Mapping
+import operator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from msgspec import Struct
 
 from trajeval.analysis.prose.arithmetic import equations
-from trajeval.analysis.prose.expressions import evaluate, worth
+from trajeval.analysis.prose.expressions import Operation, evaluate, worth
 from trajeval.analysis.prose.formulas import Formula
+
+_MAX_ITERATIONS = 25
 
 
 class Equation(Struct):
@@ -25,10 +28,49 @@ class Equation(Struct):
     shape: float | None
     root: float | None
 
+    @property
+    def is_definition(self) -> bool:
+        """Whether it only gives an unknown its value, as "x = 3" does."""
+        return not isinstance(self.left.expression, Operation)
+
+    @property
+    def is_rewriting(self) -> bool:
+        """Whether it looks like one expression put in another form, as "2(x + 1) = 2x + 2" does."""
+        both = isinstance(self.left.expression, Operation) and isinstance(self.right.expression, Operation)
+        return both and self.left.unknowns == self.right.unknowns
+
     def holds(self, known: Mapping[str, float]) -> bool:
         """Whether it is true, up to rounding, for these values of its unknowns."""
         left, right = _sides(self.left, self.right, known, 0)
-        return abs(left - right) <= 2e-3 * max(abs(left), abs(right), 1e-6)
+        return abs(left - right) <= 2e-3 * max(abs(left), abs(right), 1e-3)
+
+
+def share_a_solution(first: Equation, second: Equation) -> bool | None:
+    """Whether a solution of either solves the other. `None` if none was found."""
+    verdict = None
+    for solved, other in ((second, first), (first, second)):
+        for solution in _solutions(solved):
+            if other.holds(solution):
+                return True
+            verdict = False
+    return verdict
+
+
+def _solutions(equation: Equation) -> Iterator[dict[str, float]]:
+    """By the secant method in one unknown, from either side of zero."""
+    unknown = min(equation.unknowns)
+    if equation.root is not None:
+        yield {unknown: equation.root}
+        return
+    for before, here in ((3.3, 3.7), (-3.3, -3.7)):
+        gap_before = operator.sub(*_sides(equation.left, equation.right, {unknown: before}, 0))
+        for _ in range(_MAX_ITERATIONS):
+            gap = operator.sub(*_sides(equation.left, equation.right, {unknown: here}, 0))
+            if abs(gap) < 1e-10:
+                yield {unknown: here}
+            if not abs(gap) >= 1e-10 or gap == gap_before:
+                break
+            before, gap_before, here = here, gap, here - gap * (here - before) / (gap - gap_before)
 
 
 def read_equations(text: str, formulas: list[Formula]) -> list[Equation]:

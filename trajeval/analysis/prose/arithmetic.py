@@ -1,12 +1,13 @@
 """Check the arithmetic that a step states. A slip is a hard fact, so any fair reading that makes it true excuses it."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
 
-from trajeval.analysis.prose.expressions import Expression, Operation, evaluate, worth
+from trajeval.analysis.prose.expressions import Expression, Operation, Variable, evaluate, worth
 from trajeval.analysis.prose.formulas import Formula
 from trajeval.analysis.prose.numbers import Number, same_value
 
@@ -22,10 +23,12 @@ class Slip(Struct, frozen=True):
 # Minutes to hours, cents to dollars, inches to feet and the like, which people convert without saying so.
 _CONVERSIONS = (7, 12, 16, 24, 60, 100, 1000, 3600, 10**6)
 _OTHER_ARITHMETIC = re.compile(
-    r"mod\b|modulo|\bbase[- ]\$?(?:\d|two|eight|\\)|binary|\d ?[ap]\.?m\b|o'clock", re.IGNORECASE
+    r"mod\b|modulo|\bbase[- ]\$?(?:\d|two|eight|\\)|binary|\d ?[ap]\.?m\b|o'clock|\d{4}-\d\d-\d\d|[x×] 10-\d",
+    re.IGNORECASE,
 )
 _DISOWNED = re.compile(
-    r"[^.]{0,40}?\.?[^.]{0,30}?(?:\b(?:false|not (?:true|possible|valid|correct)|impossible|incorrect|wrong)\b|contradict)"
+    r"[^.]{0,40}?\.?[^.]{0,30}?"
+    r"(?:\b(?:false|not (?:true|possible|valid|correct)|impossible|incorrect|wrong)\b|contradict)"
 )
 _REMAINDER = re.compile(r"[^.=]{0,30}?(?:remainder|left over|\b[rR] ?\d)")
 
@@ -46,29 +49,59 @@ def find_slips(text: str, formulas: list[Formula]) -> list[Slip]:
     ]
 
 
+def is_disowned(text: str, end: int) -> bool:
+    """Whether the text goes on to call false what it stated before `end`."""
+    return bool(_DISOWNED.match(text, end))
+
+
 def _is_checkable(left: Formula, right: Formula) -> bool:
     if left.unknowns or right.unknowns or not (left.certain and right.certain):
         return False
     if isinstance(left.expression, Operation):
-        return True
+        return not _divides_by_scientific(left.expression)
     # "2 hours = 120 minutes" converts and "Day 2 = 3 + 4" labels, but "3/4 = 0.8" calculates.
     return (
         not (left.units or right.units) and left.numbers[0].parts is not None and isinstance(right.expression, Number)
     )
 
 
+def _divides_by_scientific(expression: Operation) -> bool:
+    """Whether it ends as "1 / 1.6 * 10^-19" does, which is read in two ways."""
+    first, last = expression.operands[0], expression.operands[-1]
+    is_power = isinstance(last, Operation) and last.symbol == "^"
+    return expression.symbol == "*" and is_power and isinstance(first, Operation) and first.symbol == "/"
+
+
 def _is_excused(text: str, left: Formula, right: Formula) -> bool:
-    if any(_rounds_to(value, left, right) for value in _readings(text, left, right)):
+    if _rounds_to(left.value, left, right):
+        return True
+    # A converted value must come close: rounding 3 / 7 up would excuse "18 / 6 = 1 week".
+    close = (value for value in _readings(text, left, right) if abs(value - right.value) <= 0.1 * abs(value))
+    if any(_rounds_to(value, left, right) for value in close):
         return True
     # "3 + 4 = 7 * 2 = 14" carries on from its result.
     if isinstance(right.expression, Operation) and same_value(left.value, worth(right.numbers[0])):
         return True
-    return bool(_REMAINDER.match(text, right.end) or _DISOWNED.match(text, right.end) or _OTHER_ARITHMETIC.search(text))
+    for reading in (_as_product, _as_thousands):
+        first, second = (evaluate(side.expression, reading) for side in (left, right))
+        if first is not None and second is not None and same_value(first, second):
+            return True
+    return bool(_REMAINDER.match(text, right.end) or is_disowned(text, right.end) or _OTHER_ARITHMETIC.search(text))
+
+
+def _as_product(leaf: Number | Variable) -> float:
+    """A number before a fraction may multiply it, and not make a mixed number."""
+    is_mixed = isinstance(leaf, Number) and leaf.precision == 0 and leaf.parts is None
+    return worth(leaf) // 1 * (worth(leaf) % 1) if is_mixed else worth(leaf)
+
+
+def _as_thousands(leaf: Number | Variable) -> float:
+    """Much of the world writes 1200 as "1.200"."""
+    return worth(leaf) * (1000 if isinstance(leaf, Number) and same_value(leaf.precision, 0.001) else 1)
 
 
 def _readings(text: str, left: Formula, right: Formula) -> Iterator[float]:
-    """What the left side may be worth, in the units of the right."""
-    yield left.value
+    """What else the left side may be worth, in the units of the right."""
     if any(number.percent for number in left.numbers + right.numbers):
         plain = evaluate(left.expression, lambda leaf: leaf.value if isinstance(leaf, Number) else 0.0)
         yield from (left.value * 100, left.value / 100, plain or 0.0, (plain or 0.0) / 100)
@@ -78,6 +111,8 @@ def _readings(text: str, left: Formula, right: Formula) -> Iterator[float]:
             yield from (left.value * factor, left.value / factor)
     if len(set(left.units)) > 1:  # "9.5 GHz / 1.58 MHz"
         yield from (left.value * 1000, left.value / 1000)
+    if "°" in text or "circ" in text:
+        yield from (math.radians(left.value), math.degrees(left.value), left.value % 360)
     if "cent" in text:
         yield from (left.value * 100, left.value / 100)
     if any(number.scale > 1 for number in left.numbers + right.numbers):  # "84 / 12 = 7 dozen"

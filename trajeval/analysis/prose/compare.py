@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from trajeval.analysis.outcome import final_answer
 from trajeval.analysis.prose import evidence
 from trajeval.analysis.prose.agreement import Check, check_steps
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.analysis.prose.propagation import spread
-from trajeval.analysis.prose.ranker import rank_steps
-from trajeval.analysis.prose.sequence import omissions, premature_steps
+from trajeval.analysis.prose.ranker import candidates, rank_steps
+from trajeval.analysis.prose.sequence import bypassed, omissions, premature_steps
+from trajeval.analysis.prose.signs import read_signs
 from trajeval.model import Case, Comparison, Finding, Reference, Row, Suspect, Verdict
 
 if TYPE_CHECKING:
@@ -29,7 +31,8 @@ def compare_prose(
     checks = check_steps(inquiry, outcome)
     gaps = omissions(inquiry)
     premature = premature_steps(inquiry) if outcome is None else {}
-    ranking = rank_steps(inquiry, checks, gaps) if _went_astray(inquiry, checks, outcome) else []
+    signs = read_signs(inquiry, checks, gaps, final_answer(case)) if _went_astray(inquiry, checks, outcome) else []
+    ranking = rank_steps(signs, candidates(checks, gaps)) if signs else []
     first = ranking[0][0] if ranking else None
     # A step that is right in itself is blamed only for going on without another.
     omits = first is not None and checks[first].standing == "same" and not checks[first].slips
@@ -39,11 +42,16 @@ def compare_prose(
         finding for position in causes if not causes[position] for finding in _proven(inquiry, checks, position)
     ]
     findings += [evidence.out_of_order(inquiry, position, theirs) for position, theirs in premature.items()]
-    findings += [evidence.missing_step(inquiry, theirs, at, outcome is not True) for theirs, at in gaps.items()]
+    needed = gaps.keys() - bypassed(inquiry) if gaps and outcome is not True else set()
+    findings += [evidence.missing_step(inquiry, theirs, at, theirs in needed) for theirs, at in gaps.items()]
     if first is not None:
-        explained = {finding.step for finding in findings if omits or finding.kind != "missing_step"}
+        explained = {
+            finding.step for finding in findings if finding.blocking and (omits or finding.kind != "missing_step")
+        }
         if inquiry.places[first] not in explained:
-            findings.insert(0, evidence.likely_error(inquiry, first, checks[first], round(ranking[0][1], 3)))
+            findings.insert(
+                0, evidence.likely_error(inquiry, first, checks[first], signs[first], round(ranking[0][1], 3))
+            )
     findings.sort(key=lambda finding: finding.step or 0)
 
     rows = _rows(inquiry, checks, causes, premature, gaps)

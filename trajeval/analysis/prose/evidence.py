@@ -4,10 +4,21 @@ from trajeval.analysis.prose.agreement import Check
 from trajeval.analysis.prose.arithmetic import Slip
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.analysis.prose.numbers import show_number
+from trajeval.analysis.prose.signs import Signs
 from trajeval.model import Difference, Finding
 
 _QUOTE_LENGTH = 80
 _MAX_LISTED = 3
+_REASONS = {
+    "equation_does_not_follow": "an equation in it does not follow from the one before",
+    "false_rewriting": "it equates two expressions that are not the same",
+    "other_operation": "it combines the reference's operands in another way",
+    "leaves_reference_states": "who has what is no longer as in the reference",
+    "skips_reference_state": "it skips a change that the reference makes",
+    "rejects_right_option": "it rules out the right option",
+    "backs_wrong_answer": "it argues for the wrong answer",
+    "forgets_a_given": "it leaves out a given that the reference uses here",
+}
 
 
 def false_arithmetic(inquiry: Inquiry, position: int, slip: Slip) -> Finding:
@@ -31,7 +42,7 @@ def wrong_fact(inquiry: Inquiry, position: int, differences: list[Difference]) -
 
 def missing_step(inquiry: Inquiry, theirs: int, position: int, blocking: bool) -> Finding:
     """`position` is that of the step which went on without it, or the number of steps."""
-    wanted = f'reference step {inquiry.expected_places[theirs] + 1}, "{_short(inquiry.expected[theirs].text)}"'
+    wanted = f'reference step {inquiry.expected_places[theirs] + 1}, "{_quoted(inquiry, theirs)}"'
     if position < len(inquiry.steps):
         step, message = inquiry.places[position], f"Step {inquiry.number(position)} goes on without {wanted}."
     else:
@@ -42,18 +53,23 @@ def missing_step(inquiry: Inquiry, theirs: int, position: int, blocking: bool) -
 
 def out_of_order(inquiry: Inquiry, position: int, theirs: int) -> Finding:
     message = (
-        f'Step {inquiry.number(position)} comes before "{_short(inquiry.expected[theirs].text)}", '
+        f'Step {inquiry.number(position)} comes before "{_quoted(inquiry, theirs)}", '
         "which the reference puts ahead of it."
     )
     evidence = {"reference": inquiry.expected_places[theirs]}
     return Finding("out_of_order", inquiry.places[position], "high", True, message, evidence)
 
 
-def likely_error(inquiry: Inquiry, position: int, check: Check, probability: float) -> Finding:
+def likely_error(inquiry: Inquiry, position: int, check: Check, signs: Signs, probability: float) -> Finding:
     """The finding on a step that is blamed on the weight of the evidence, without proof."""
-    signs = _signs(inquiry, position, check)
-    message = f"Step {inquiry.number(position)} is the most likely first error: {'; '.join(signs)}."
-    evidence = {"signs": signs, "probability": probability}
+    reasons = [reason for sign, reason in _REASONS.items() if signs.get(sign)][:1] + _value_reasons(inquiry, position)
+    reasons = reasons or [_wording_reason(inquiry, position, check)]
+    message = f"Step {inquiry.number(position)} is the most likely first error: {'; '.join(reasons)}."
+    evidence: dict[str, object] = {"signs": reasons, "probability": probability}
+    if strays := inquiry.strays[position]:
+        evidence["predicted"] = list(map(show_number, strays[-_MAX_LISTED:]))
+    if (partner := inquiry.alignment.partners.get(position)) in inquiry.missed:
+        evidence["expected"] = show_number(inquiry.missed[partner])
     return Finding("likely_error", inquiry.places[position], "high", True, message, evidence)
 
 
@@ -65,14 +81,14 @@ def value_differences(inquiry: Inquiry, position: int) -> list[Difference]:
     return []
 
 
-def _signs(inquiry: Inquiry, position: int, check: Check) -> list[str]:
+def _value_reasons(inquiry: Inquiry, position: int) -> list[str]:
     step, strays = inquiry.steps[position], inquiry.strays[position]
-    signs = []
+    reasons = []
     operands = {operand for calculation in step.calculations for operand in calculation.operands}
     if invented := [value for value in strays if value in operands and value not in step.results]:
-        signs.append(f"it uses {_listed(invented)}, which nothing before it gives")
+        reasons.append(f"it uses {_listed(invented)}, which nothing before it gives")
     if rest := [value for value in strays if value not in invented]:
-        signs.append(
+        reasons.append(
             f"it {'arrives at' if step.results else 'brings in'} {_listed(rest)}, which the reference does not"
         )
     missed = inquiry.missed
@@ -86,17 +102,26 @@ def _signs(inquiry: Inquiry, position: int, check: Check) -> list[str]:
             else ""
         )
         number = inquiry.expected_places[theirs] + 1
-        signs.append(f"the run never reaches {how}{show_number(missed[theirs])} (reference step {number})")
-    if signs:
-        return signs
+        reasons.append(f"the run never reaches {how}{show_number(missed[theirs])} (reference step {number})")
+    return reasons
+
+
+def _wording_reason(inquiry: Inquiry, position: int, check: Check) -> str:
+    step = inquiry.steps[position]
+    if names := inquiry.new_names[position]:
+        return f"it brings in {' and '.join(names[:_MAX_LISTED])}, which neither the question nor the reference names"
     if check.differences and check.differences[0].predicted and check.differences[0].expected:
         difference = check.differences[0]
-        return [f'it says "{_short(difference.predicted)}" where the reference says "{_short(difference.expected)}"']
+        return f'it says "{_short(difference.predicted)}" where the reference says "{_short(difference.expected)}"'
     if check.standing in ("same", "agrees"):
-        return ["the steps agree with the reference as far as they go, and the outcome is wrong"]
-    if own := sorted(step.words - inquiry.vocabulary):
-        return [f"the outcome is wrong, and {len(own)} of its {len(step.words)} terms are nowhere in the reference"]
-    return ["the outcome is wrong, and nothing in the reference confirms this step"]
+        return "the steps agree with the reference as far as they go, and the outcome is wrong"
+    if own := step.words - inquiry.vocabulary:
+        return f"the outcome is wrong, and {len(own)} of its {len(step.words)} terms are nowhere in the reference"
+    return "the outcome is wrong, and nothing in the reference confirms this step"
+
+
+def _quoted(inquiry: Inquiry, theirs: int) -> str:
+    return _short(inquiry.expected[theirs].text).removesuffix(".")
 
 
 def _listed(values: list[float]) -> str:

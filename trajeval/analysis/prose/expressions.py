@@ -42,6 +42,9 @@ _UNARY: dict[str, Callable[..., float]] = {
     "csc": lambda angle: 1 / math.sin(angle),
     "cot": lambda angle: 1 / math.tan(angle),
     "ln": math.log,
+    "abs": abs,
+    "floor": lambda value: float(math.floor(value + 1e-9)),
+    "ceil": lambda value: float(math.ceil(value - 1e-9)),
 }
 _OPERATIONS: dict[str, Callable[..., float]] = _UNARY | {
     "+": operator.add,
@@ -54,6 +57,7 @@ _OPERATIONS: dict[str, Callable[..., float]] = _UNARY | {
     "binom": lambda count, chosen: float(math.comb(_whole(count), _whole(chosen))),
 }
 FUNCTIONS = frozenset({*_UNARY, "frac", "binom"})
+TRIGONOMETRY = frozenset({"sin", "cos", "tan", "sec", "csc", "cot"})
 
 
 def parse(tokens: list[Token]) -> Expression | None:
@@ -178,6 +182,6 @@ class _Parser:
                 raise ValueError("An inverse function.")
             return Operation("^", (self._function(name, depth + 1), exponent))
         argument = self._atom(depth)
-        if name != "sqrt" and isinstance(argument, Number) and isinstance(self._rest[-1], Variable):  # sin 2x
+        if name in TRIGONOMETRY and isinstance(argument, Number) and isinstance(self._rest[-1], Variable):  # sin 2x
             argument = Operation("*", (argument, self._atom(depth)))
         return Operation(name, (argument,))

@@ -1,4 +1,4 @@
-"""Pick the mathematics out of a sentence: plain, with units between the operands, calculator markup, or LaTeX."""
+"""Pick the mathematics out of a sentence: plain, with units between the operands, or LaTeX."""
 
 import math
 import re
@@ -6,7 +6,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
-from trajeval.analysis.prose.expressions import FUNCTIONS, Expression, Token, Variable, evaluate, parse, worth
+from trajeval.analysis.prose.expressions import (
+    FUNCTIONS,
+    TRIGONOMETRY,
+    Expression,
+    Token,
+    Variable,
+    evaluate,
+    parse,
+    worth,
+)
 from trajeval.analysis.prose.numbers import Number
 
 
@@ -35,19 +44,23 @@ _WORD = r"(?:[^\W\d_π²³]{2,}+|[aI](?=[ ][^\W\d_]{2}))(?:['’]s)?"
 _GREEK = "alpha|beta|gamma|delta|theta|phi|lambda|mu|omega|rho|sigma"
 _PIECE = re.compile(
     rf"""(?![ ](?<!^[ ]))(?:
-      (?P<skip>\\(?:left|right|[bB]igg?|displaystyle|boxed)(?![a-z])|\\[,;!$ ]|[&~€£¥]|\*\*(?![\d(]|[ ]\d))
+      (?P<bracketing>\\left\||\\lfloor|\\lceil) | (?P<close>[)}}\]]|\\right\||\\rfloor|\\rceil)
+    | (?P<skip>\\(?:left|right|[bB]igg?|displaystyle|boxed)(?![a-z])|\\[,;!$ ]|[&~€£¥°]|\*\*(?![\d(]|[ ]\d)
+        |\^(?:\\circ|\{{\\circ\}}))
+    | (?P<relation>(?:(?:\n|\\\\)(?:[\s&$]|\\[()\[\]]){{0,20}}+)?(?:=(?![>=])|≈|\\approx))
     | (?P<edge>\$|\\[()\[\]])
-    | (?P<relation>(?:(?:\n|\\\\)[\s&]{{0,20}})?(?:=(?![>=])|≈|\\approx))
     | (?P<stop>[,;\n?<>≤≥≠\#"]|\.(?!\.)|:(?!\d|$)|:(?<!\d:)|\\\\|^[ ]{{0,8}}[-*•][ ]|=>|->|[→⇒]
         |\\(?:q?quad|implies|[rR]ightarrow|[lgn]eq?(?![a-z])|begin\{{\w{{1,20}}\*?\}}|end\{{\w{{1,20}}\*?\}}))
     | (?P<function>\\[dt]?(?:frac|binom)|(?:\\sec|(?:\\|\b)(?:sqrt|sin|cos|tan|csc|cot|ln))(?![a-z\[])|√)
     | (?P<pi>\\pi(?![a-z])|π|\bpi\b)
-    | (?P<words>(?:\\(?:text|mathrm|mbox|textbf)\{{[^{{}}\d]{{0,80}}\}}|\((?=[^()]{{0,60}}[a-z]{{3}})[a-zA-Z '’]{{3,60}}\)
+    | (?P<words>(?:\\(?:text|mathrm|mbox|textbf)\{{[^{{}}\d]{{0,80}}\}}
+        | \((?=[^()]{{0,60}}[a-z]{{3}})[a-zA-Z '’]{{3,60}}\)
         | (?:/[ ]?|-)(?=[^\W\d_]{{3}}|(?:hr|kg|lb|oz|ft|km|cm|ml|mi)\b)(?!sqrt|sin|cos|tan)[^\W\d_]++
         | (?<=[^\W\d_]{{2}})/[hsLgm]\b | {_WORD}(?:[ -](?!(?:sqrt|sin|cos|tan|pi)\b){_WORD})*+)(?:\^\{{?[23]\}}?|[²³])?)
     | (?P<symbol>[-+*/^!−–×·⋅÷]|\\(?:times|cdot|div)(?![a-z]))
-    | (?P<open>[({{\[]) | (?P<close>[)}}\]])
-    | (?P<variable>(?:[a-zA-Zα-ω]|\\(?:{_GREEK}))(?:_(?:\{{[\w ]{{1,30}}\}}|\{{\\text\{{[\w ]{{1,30}}\}}\}}|\w{{1,30}}))?'?)
+    | (?P<open>[({{\[])
+    | (?P<variable>(?:[a-zA-Zα-ω]|\\(?:{_GREEK}))
+        (?:_(?:\{{[\w ]{{1,30}}\}}|\{{\\text\{{[\w ]{{1,30}}\}}\}}|\w{{1,30}}))?'?)
     | (?P<power>[²³])
     | (?P<other>\\[a-zA-Z]+|\.+|\S))""",
     re.VERBOSE | re.MULTILINE,
@@ -56,7 +69,6 @@ _SYMBOLS = {"−": "-", "–": "-", "÷": "/", "\\div": "/"} | dict.fromkeys(("�
 _SPOKEN = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
 _SPOKEN |= dict.fromkeys(("equals", "is equal to", "which equals"), "=")
 _SPOKEN_ENDINGS = tuple(_SPOKEN)
-_CALCULATOR = re.compile(r"<<[^<>]{1,300}>>")
 _MATHEMATICAL = re.compile(r"[=≈+*/^×÷·\\√]|[-−–x] ?[\d$(]|(?:plus|minus|times|by|of) \$?\d")
 _OPERAND_AHEAD = re.compile(r" ?\\?[$€£]?\(?\.?\d")
 # Words that make the number after them part of a larger quantity: "half of 8", "$5 for 2 pens", "2 hours and 30".
@@ -68,32 +80,23 @@ _SHORT_WORDS = frozenset({"am", "an", "as", "at", "by", "cm", "ft", "hr", "hrs",
 
 
 def find_formulas(text: str, numbers: list[Number]) -> list[Formula]:
-    """The expressions in `text`, whose numbers are given. Those inside calculator markup come last."""
+    """The expressions in `text`, whose numbers are given."""
     if not _MATHEMATICAL.search(text):
         return []
-    markup = [match.span() for match in _CALCULATOR.finditer(text)] if "<<" in text else []
-    edges = [0, *(edge for span in markup for edge in span), len(text)]
-    outside, inside = _Collector(text), _Collector(text)
-    pending = numbers[::-1]
-    for index in range(len(edges) - 1):
-        start, end = edges[index : index + 2]
-        if index % 2:
-            inside.read(_pieces(text, start + 2, end - 2, pending))
-            inside.stop()
-        else:
-            outside.read(_pieces(text, start, end, pending))
-    outside.stop()
-    return outside.formulas + inside.formulas
+    collector = _Collector(text)
+    collector.read(_pieces(text, numbers))
+    collector.stop()
+    return collector.formulas
 
 
-def _pieces(text: str, start: int, end: int, pending: list[Number]) -> Iterator[Number | re.Match[str]]:
-    while pending and pending[-1].start < end:
-        number = pending.pop()
+def _pieces(text: str, numbers: list[Number]) -> Iterator[Number | re.Match[str]]:
+    start = 0
+    for number in numbers:
         if number.start > start:
             yield from _PIECE.finditer(text, start, number.start)
         yield number
         start = number.end
-    yield from _PIECE.finditer(text, start, end)
+    yield from _PIECE.finditer(text, start)
 
 
 class _Collector:
@@ -152,6 +155,8 @@ class _Collector:
             return None
         numbers = [token for token in tokens if isinstance(token, Number)]
         unknowns = frozenset([token.name for token in tokens if isinstance(token, Variable)])
+        if len(tokens) > 1 and not unknowns and any(token in TRIGONOMETRY for token in tokens if type(token) is str):
+            self._certain &= any(number.value == math.pi for number in numbers)  # Otherwise it may be in degrees.
         place = (self._start, self._end)
         return Formula(expression, value, numbers, unknowns, *place, self._relation, self._certain, self._units)
 
@@ -266,6 +271,9 @@ class _Collector:
         elif kind == "function":
             name = "sqrt" if written == "√" else next(name for name in FUNCTIONS if written.endswith(name))
             self._operand(name, start, end, complete=False)
+        elif kind == "bracketing":
+            self._operand("abs" if written.endswith("|") else written[2:], start, end, complete=False)
+            self._add("(", start, end, complete=False)
         elif kind == "pi":
             self._operand(Number(math.pi, start, end, "words", 0.0), start, end)
         elif kind == "power":

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from trajeval.analysis.prose.alignment import align
+from trajeval.analysis.prose.layout import tidy
 from trajeval.analysis.prose.ledger import Entry, trace_values
 from trajeval.analysis.prose.route import waypoints
 from trajeval.analysis.prose.similarity import similarity_matrix
-from trajeval.analysis.prose.working import Working, read_working, rounded, without_label
+from trajeval.analysis.prose.words import content_words
+from trajeval.analysis.prose.working import Calculation, Working, read_working, rounded
 from trajeval.model import Case, Prose, Reference, Step, Turn
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
+
+# Capitalised words, unless they only open a sentence.
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}+(?: [A-Z][^\W\d_]++)*+")
 
 
 class Inquiry:
@@ -27,7 +33,9 @@ class Inquiry:
         self.places, texts = _prose(case.steps)
         self.expected_places, expected_texts = _prose(reference.steps or [])
         self.steps, self.expected = list(map(read_working, texts)), list(map(read_working, expected_texts))
-        self.similarity = similarity_matrix(texts, expected_texts, embeddings)
+        self.similarity = similarity_matrix(
+            texts, expected_texts, embeddings, [step.numbers for step in self.steps + self.expected]
+        )
         self.alignment = align(self.steps, self.expected, self.similarity)
 
     def number(self, position: int) -> int:
@@ -64,6 +72,21 @@ class Inquiry:
         return frozenset().union(*(step.words for step in self.expected))
 
     @cached_property
+    def new_names(self) -> list[list[str]]:
+        """For each step, the names that it brings in and neither the question nor the reference has."""
+        seen = set(self.vocabulary | self.question.words)
+        found = []
+        for step in self.steps:
+            unseen = step.words - seen
+            found.append(
+                [name for name in _NAME.findall(step.text) if not unseen.isdisjoint(content_words(name))]
+                if unseen
+                else []
+            )
+            seen |= unseen
+        return found
+
+    @cached_property
     def milestones(self) -> set[float]:
         """The values that the reference works out."""
         return {value for entry in self.expected_flow for value in entry.produces}
@@ -85,8 +108,32 @@ class Inquiry:
     @cached_property
     def off_route(self) -> list[list[float]]:
         """The strays that regrouping the reference's calculation would not give either."""
-        allowed = waypoints([calculation for step in self.expected for calculation in step.calculations])
-        return [[value for value in strays if abs(value) not in allowed] for strays in self.strays]
+        return [[value for value in strays if not self.is_on_route(value)] for strays in self.strays]
+
+    def is_on_route(self, value: float) -> bool:
+        """Whether the reference's calculation gives a value, as it stands or regrouped."""
+        return value in self.milestones or abs(value) in self._waypoints
+
+    @cached_property
+    def _waypoints(self) -> set[float]:
+        return waypoints(self.expected_calculations)
+
+    @cached_property
+    def expected_calculations(self) -> list[Calculation]:
+        return [calculation for step in self.expected for calculation in step.calculations]
+
+    def is_calculated(self, value: float) -> bool:
+        """Whether the run works a value out, and does not only use it."""
+        return value in self._results
+
+    @cached_property
+    def _results(self) -> set[float]:
+        return {result for step in self.steps for result in step.results}
+
+    @cached_property
+    def calculates(self) -> bool:
+        """Whether the reference works something out, and does not only state or instruct."""
+        return any(step.results for step in self.expected)
 
     @cached_property
     def rejoins(self) -> list[bool]:
@@ -103,14 +150,20 @@ class Inquiry:
     @cached_property
     def final(self) -> float | None:
         """The value that the run ends on."""
-        return last_value(self.case.answer or self.steps[-1].text)
+        return _last_value(self.case.answer, self.steps)
+
+    @cached_property
+    def expected_final(self) -> float | None:
+        return _last_value(self.reference.answer, self.expected)
 
 
-def last_value(text: str | None) -> float | None:
-    working = read_working(text or "")
+def _last_value(answer: str | None, steps: list[Working]) -> float | None:
+    if not answer and not steps:
+        return None
+    working = read_working(answer) if answer else steps[-1]
     return working.results[-1] if working.results else rounded(working.numbers[-1].value) if working.numbers else None
 
 
 def _prose(steps: list[Step]) -> tuple[list[int], list[str]]:
-    texts = {place: without_label(step.text) for place, step in enumerate(steps) if isinstance(step, Prose)}
+    texts = {place: tidy(step.text) for place, step in enumerate(steps) if isinstance(step, Prose)}
     return list(texts), list(texts.values())

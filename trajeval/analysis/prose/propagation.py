@@ -1,9 +1,13 @@
 """Which later steps inherit an error, and which are wrong in their own right."""
 
-from trajeval.analysis.prose.agreement import Check, values_in
+from itertools import islice
+
+from trajeval.analysis.prose.agreement import SHORT_STEP, Check, values_in
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.analysis.prose.words import content_words
 from trajeval.analysis.prose.working import rounded
+
+_RECENT = 3
 
 
 def spread(inquiry: Inquiry, checks: list[Check], first: int | None) -> dict[int, list[int]]:
@@ -27,11 +31,15 @@ def spread(inquiry: Inquiry, checks: list[Check], first: int | None) -> dict[int
             continue
         elif sources:
             causes[position] = sorted(sources)
-        elif first is not None and position > first and _follows_on(inquiry, position, causes):
-            causes[position] = [next(reversed(causes))]
+        elif first is not None and position > first and (source := _carried_on(inquiry, position, causes)) is not None:
+            causes[position] = [source]
         else:
             continue
         wrong_values |= dict.fromkeys(_wrong_values(inquiry, position, check), position)
+        if not inquiry.calculates and len(step.words) <= SHORT_STEP:
+            wrong_words |= dict.fromkeys(
+                content_words(" ".join(inquiry.new_names[position])) - inquiry.vocabulary, position
+            )
         for difference in check.differences if check.standing == "conflict" else []:
             if not values_in(difference):
                 wrong_words |= dict.fromkeys(content_words(str(difference.predicted)) - inquiry.vocabulary, position)
@@ -46,15 +54,21 @@ def _is_inherited(inquiry: Inquiry, position: int, check: Check, sources: set[in
     return bool(sources) and all(values_in(difference) <= explained for difference in check.differences)
 
 
-def _follows_on(inquiry: Inquiry, position: int, causes: dict[int, list[int]]) -> bool:
-    """Whether a step carries on from a wrong idea or equation, which leaves no number to follow."""
+def _carried_on(inquiry: Inquiry, position: int, causes: dict[int, list[int]]) -> int | None:
+    """The wrong step whose idea or equation this one carries on, which leaves no new number to follow."""
     step, entry = inquiry.steps[position], inquiry.flow[position]
-    if any(source in causes for source in entry.takes.values()):
-        return not inquiry.milestones.issuperset(step.results[-1:] or entry.takes)
-    last = inquiry.steps[next(reversed(causes))]
-    if any(formula.unknowns for formula in step.formulas):
-        return any(formula.unknowns for formula in last.formulas)
-    return position == len(inquiry.steps) - 1 or (bool(inquiry.strays[position]) and not last.results)
+    if step.results and inquiry.milestones.issuperset(step.results):
+        return None
+    if sources := [source for source in entry.takes.values() if source in causes]:
+        return max(sources)
+    is_algebra = any(formula.unknowns for formula in step.formulas)
+    if step.calculations and not is_algebra and inquiry.question.values.issuperset(step.calculations[0].operands):
+        return None
+    for source in islice(reversed(causes), _RECENT):
+        other = inquiry.steps[source]
+        if not (step.words.isdisjoint(other.words) and step.values.isdisjoint(other.values)):
+            return source
+    return next(reversed(causes)) if position == len(inquiry.steps) - 1 else None
 
 
 def _wrong_values(inquiry: Inquiry, position: int, check: Check) -> list[float]:

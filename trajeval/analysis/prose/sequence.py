@@ -1,9 +1,12 @@
 """Steps that are left out or out of place."""
 
+import re
 from itertools import accumulate
 
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.model import Prose
+
+_STATEMENT = re.compile(r"(?:(?:The|An?) (?:\S+ ){1,4}?|\S+ )(?:is|are|was|were|has|have) (?!\w+(?:ed|en)\b)")
 
 
 def omissions(inquiry: Inquiry) -> dict[int, int]:
@@ -25,10 +28,22 @@ def omissions(inquiry: Inquiry) -> dict[int, int]:
     }
 
 
+def bypassed(inquiry: Inquiry) -> set[int]:
+    """Reference steps that a run can do without: it works out what they lead to, or they only repeat a value."""
+    found = set()
+    for theirs in reversed(range(len(inquiry.expected))):
+        step, entry = inquiry.expected[theirs], inquiry.expected_flow[theirs]
+        if theirs in found or (entry.produces and inquiry.is_calculated(entry.produces[-1])):
+            found.update(entry.takes.values())
+        if entry.takes and not entry.produces and len(step.words) <= 1:
+            found.add(theirs)
+    return found
+
+
 def premature_steps(inquiry: Inquiry) -> dict[int, int]:
     """Each step that comes before one which the reference puts ahead of it, with that reference step.
 
-    Only instructions have an order to keep. A calculation may come whenever its operands are there.
+    Only instructions have an order to keep. A fact or a calculation may come at any time.
     """
     flags = _flags(inquiry)
     group_starts: dict[int, int] = {}
@@ -36,7 +51,8 @@ def premature_steps(inquiry: Inquiry) -> dict[int, int]:
     premature = {}
     earliest: int | None = None
     for ours, theirs in sorted(inquiry.alignment.partners.items(), reverse=True):
-        if inquiry.expected[theirs].formulas or flags[theirs].optional:
+        step = inquiry.expected[theirs]
+        if step.formulas or _STATEMENT.match(step.text) or flags[theirs].optional:
             continue
         if earliest is None or ranks[theirs] < ranks[earliest]:
             earliest = theirs

@@ -10,6 +10,7 @@ from trajeval.analysis.prose.arithmetic import Slip, find_slips
 from trajeval.analysis.prose.expressions import Operation
 from trajeval.analysis.prose.formulas import Formula, find_formulas
 from trajeval.analysis.prose.numbers import Number, find_numbers
+from trajeval.analysis.prose.remainders import remainder_slips
 from trajeval.analysis.prose.words import content_words
 
 
@@ -48,13 +49,7 @@ class Working(Struct):
         return value in values or bool(senses and values.issuperset(senses))
 
 
-# "Step 3:", "**3.**" and the like, whose numbers are no part of the reasoning.
-_LABEL = re.compile(r"\A[\s*#]{0,9}(?:step ?\d{1,4}\b[*:.)]{0,4}|\d{1,3}[.)]\*{0,2}(?= +[^\W\d]))\s*", re.IGNORECASE)
 _POINTER = re.compile(r"\b[Ss]teps? \d{1,3}\b")
-
-
-def without_label(text: str) -> str:
-    return _LABEL.sub("", text) or text
 
 
 def rounded(value: float) -> float:
@@ -71,13 +66,13 @@ def read_working(text: str) -> Working:
     values = set(mentions).union(*mentions.values())
     words = frozenset([word for word in content_words(text) if not word.isdigit()])
     if not formulas:
-        return Working(text, words, numbers, mentions, values, [], [], [], [], [])
+        return Working(text, words, numbers, mentions, values, [], [], [], [], remainder_slips(text))
     calculations = list(_calculations(text, formulas))
     equations = read_equations(text, formulas)
     results = [calculation.result for calculation in calculations]
     results += [rounded(equation.root) for equation in equations if equation.root is not None]
     values.update(results)
-    slips = find_slips(text, formulas)
+    slips = find_slips(text, formulas) + remainder_slips(text)
     return Working(text, words, numbers, mentions, values, results, formulas, calculations, equations, slips)
 
 
@@ -90,7 +85,6 @@ def _senses(number: Number) -> tuple[float, ...]:
 
 
 def _calculations(text: str, formulas: list[Formula]) -> Iterator[Calculation]:
-    seen = set()
     for chain in _chains(formulas):
         sides = [formula for formula in chain if not formula.unknowns]
         first = next((side for side in sides if isinstance(side.expression, Operation)), None)
@@ -100,9 +94,7 @@ def _calculations(text: str, formulas: list[Formula]) -> Iterator[Calculation]:
         if len(chain) == 1 and (not first.certain or written.replace("-", "").isdigit()):  # "4-6" is a range.
             continue
         result = rounded(last.expression.value if isinstance(last.expression, Number) else last.value)
-        if result not in seen:  # Calculator markup says everything twice.
-            seen.add(result)
-            yield Calculation(first.expression, written, [rounded(number.value) for number in first.numbers], result)
+        yield Calculation(first.expression, written, [rounded(number.value) for number in first.numbers], result)
 
 
 def _chains(formulas: list[Formula]) -> list[list[Formula]]:
