@@ -27,7 +27,8 @@ def explain(assessment: Assessment) -> str:
             heirs[row.prediction] = None
     if inherited := [step for step in heirs if step is not None]:
         sentences.append(f"That carries into {step_numbers(inherited)}.")
-        sentences += _messages([finding for finding in faults if finding.step in heirs][-1:])
+        for message in _messages([finding for finding in faults if finding.step in heirs][-1:]):
+            sentences.append(f"So step{message[4:]}" if message.startswith("Step ") else message)
     if rivals := [suspect.step for suspect in assessment.suspects[1:] if suspect.probability >= _WORTH_NAMING]:
         sentences.append(f"The first error is possibly in {step_numbers(rivals).replace(' and ', ' or ')} instead.")
     others = [finding for finding in faults if finding.step not in heirs and not any(finding is one for one in own)]

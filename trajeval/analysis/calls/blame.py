@@ -34,8 +34,9 @@ class _Judging:
         for index, row in alignment.rows.items():
             if row.verdict != "match":
                 self._judge_call(index, row)
-        for target, successor in alignment.missing.items():
-            self._judge_omission(target, successor)
+        # Of the omissions at one step, a write is told first, since it is what spoils the outcome.
+        for target in sorted(alignment.missing, key=lambda target: alignment.role_of_target(target) != "write"):
+            self._judge_omission(target, alignment.missing[target])
 
     def blocking_steps(self) -> list[int]:
         return [finding.step for finding in self.findings if finding.blocking and finding.step is not None]
