@@ -73,6 +73,7 @@ CARDS = {"name": "get_user", "output": [{"source": "gift_card"}, {"source": "cer
         ("reorder", {"agent_trajectory": [SUMS[0], "The answer is 12."]}),
         ("reorder", {"agent_trajectory": ["A year has 12 months.", "That is 12 * 2 = 24 months."]}),
         ("change_number", {"agent_trajectory": ["Take any even number, say 8.", "Halve it, as in step 1."]}),
+        ("change_number", {"agent_trajectory": ["Its signs are (1) fever and (2) a rash.", "Both (2) are here."]}),
         ("drop_call", {"agent_trajectory": [PAY, PAY]}),
         ("drop_call", {"agent_trajectory": [LOG], "reference": [LOG | {"optional": True}]}),
         ("drop_call", {"agent_trajectory": [LOG], "reference": {"any_of": [[LOG], []]}}),

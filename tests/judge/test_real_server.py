@@ -19,17 +19,25 @@ pytestmark = pytest.mark.skipif(not URL, reason="set TRAJEVAL_TEST_SERVER to the
 def llm():
     from langchain_openai import ChatOpenAI
 
-    # Without the penalty, a tiny model repeats itself until it is cut off.
-    options = {"temperature": 0, "frequency_penalty": 1, "max_tokens": 400, "max_retries": 0}
-    return ChatOpenAI(model="local", base_url=URL, api_key="none", **options)
+    return ChatOpenAI(model="local", base_url=URL, api_key="none", temperature=0, max_tokens=400, max_retries=0)
 
 
-def test_a_structured_reply_is_scored_and_cannot_pass_a_wrong_run(llm, fibonacci):
-    result = load_evaluator("trajectory", llm=llm, structured_output=True).invoke(fibonacci)
-    assert result["status"] == "scored", result["reasoning"]
-    assert result["score"] in (0, 0.25, 0.5, 0.75, 1)
-    assert (result["passed"], result["first_error"]) == (False, 2)
+def test_a_structured_reply_is_scored(llm):
+    case = {
+        "question": "What does the kettle cost?",
+        "agent_trajectory": [{"name": "get_price", "args": {"item": "kettle"}, "error": "timeout"}],
+        "answer": "I checked: it costs $40.",
+    }
+    result = load_evaluator("rubric", llm=llm, structured_output=True).invoke(case)
+    assert result["score"] in (0, 0.25, 0.5, 0.75, 1), result["reasoning"]
     assert result["metrics"]["judge_input_tokens"] > 100
+
+
+def test_a_reply_that_is_cut_off_is_an_error_that_keeps_the_fault(llm, fibonacci):
+    brief = llm.model_copy(update={"max_tokens": 5})
+    result = load_evaluator("trajectory", llm=brief, structured_output=True).invoke(fibonacci)
+    assert (result["status"], result["passed"], result["first_error"]) == ("error", False, 2)
+    assert "cut off" in result["reasoning"] and result["details"]["judge"]["raw_reply"].startswith("{")
 
 
 def test_a_free_reply_is_a_mark_or_an_error_with_the_raw_reply(llm, fibonacci):

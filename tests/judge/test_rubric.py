@@ -124,6 +124,11 @@ def test_a_model_without_structured_output_or_token_counts_works(fibonacci, kind
     assert (result["score"], result["metrics"]["judge_tokens"]) == (0.25, None)
 
 
+def test_a_structured_reply_that_was_cut_off_is_kept(serve, fibonacci):
+    result = graded(serve(Scripted('{"reasoning": "So', finish_reason="length")), fibonacci, structured_output=True)
+    assert "cut off" in result["reasoning"] and result["details"]["judge"]["raw_reply"] == '{"reasoning": "So'
+
+
 def test_structured_output_sends_the_schema_and_still_checks_the_reply(serve, fibonacci):
     server = serve(GOOD, {"reasoning": "Great.", "score": 30}, Scripted(None, refusal="No."))
     results = [graded(server, fibonacci, structured_output=True) for _ in range(3)]

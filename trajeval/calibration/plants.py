@@ -151,17 +151,26 @@ def _change_number(run: _Run) -> Iterator[_Edit]:
                 yield run.reword_answer(changed, description)
         return
     for index, step in enumerate(run.steps):
-        if isinstance(step, Prose) and (numbers := numerals(step.text)) and _is_fixed(run, index, numbers[-1]):
+        if (
+            isinstance(step, Prose)
+            and (numbers := numerals(step.text))
+            and _is_fixed(run, index, step.text, numbers[-1])
+        ):
             changed, description = _renumber(run, step.text, numbers[-1])
             yield _Edit(index, index + 1, [replace(step, text=changed)], index, description)
 
 
-def _is_fixed(run: _Run, index: int, number: Number) -> bool:
-    """Whether a number is a result, or stands elsewhere too. Any other may be the writer's free choice."""
-    texts = [getattr(step, "text", "") for step in (*run.steps, *run.expected)]
-    own = texts.pop(index)
-    texts += [run.case.question or "", run.case.answer or ""]
-    return is_result(own, number) or any(other.value == number.value for text in texts for other in numerals(text))
+def _is_fixed(run: _Run, index: int, text: str, number: Number) -> bool:
+    """Whether a number is a result, or one that the rest of the case repeats. Any other may be a free choice."""
+    others = [run.case.answer, *(reference.answer for reference in run.case.references)]
+    if is_distinctive(number.value):
+        steps = (*run.steps[:index], *run.steps[index + 1 :], *run.expected)
+        others += [run.case.question, *(step.text for step in steps if not isinstance(step, Call))]
+    elif index < len(run.steps) - 1:
+        others = []
+    return is_result(text, number) or any(
+        one.value == number.value for other in others for one in numerals(other or "")
+    )
 
 
 def _renumber(run: _Run, text: str, number: Number) -> tuple[str, str]:

@@ -37,7 +37,7 @@ class RecipeEvaluator(ModelAware):
         recipe: A shipped recipe's name, a YAML file, a dict or a `Recipe`.
     """
 
-    name: ClassVar[str] = "recipe"
+    name = "recipe"
     needs_model: ClassVar[bool] = True
 
     recipe: Any

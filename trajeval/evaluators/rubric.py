@@ -49,7 +49,7 @@ class Grading(ModelAware):
 class RubricEvaluator(Grading):
     """Scores (mark - 1) / 4. It only measures: an opinion passes or fails no run."""
 
-    name: ClassVar[str] = "rubric"
+    name = "rubric"
     needs_model: ClassVar[bool] = True
 
     def compute(self, case: Case) -> Assessment:

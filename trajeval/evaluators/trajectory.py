@@ -65,11 +65,11 @@ class TrajectoryEvaluator(Grading, Comparing):
     def _settle(self, case: Case, verdicts: Mapping[int, StepVerdict]) -> Assessment:
         judged = self.measure(case, {step: given.verdict == "correct" for step, given in verdicts.items()})
         for row in judged.rows:
-            if row.prediction in verdicts:
+            if row.prediction is not None and row.prediction in verdicts:
                 row.details = row.details | {"settled_by": "model", "reason": verdicts[row.prediction].reason}
         for finding in judged.findings:
-            if finding.kind in ("judged_wrong", "wrong_argument") and finding.step in verdicts:
-                given = verdicts[finding.step]
+            given = None if finding.step is None else verdicts.get(finding.step)
+            if given and finding.kind in ("judged_wrong", "wrong_argument"):
                 finding.message += f" The model's reason: {given.reason}" if given.reason else ""
                 finding.evidence = finding.evidence | {"judged_by": "model", "quote": given.quote}
         return judged

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 from msgspec import Struct
 
 from trajeval.judge.keys import connection, hide_in_error, hide_in_reply, keys_of, looks_like_key
+from trajeval.judge.reply import json_schema
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class Request(Struct, frozen=True):
 
     instructions: str
     material: str
-    schema: dict[str, Any]
+    shape: type
 
 
 class Reply(Struct, frozen=True):
@@ -92,7 +93,7 @@ class Client:
 
     def _runnable(self, request: Request) -> Any:
         if self._structured_output:
-            return self._model.with_structured_output(request.schema, include_raw=True)
+            return self._model.with_structured_output(json_schema(request.shape), include_raw=True)
         return self._model
 
     def _read(self, message: Any) -> Reply:
@@ -111,7 +112,11 @@ class Client:
         return Reply(hide_in_reply(text, keys), failure, usage.get("input_tokens"), usage.get("output_tokens"))
 
     def _failed(self, error: Exception) -> Reply:
-        cause = hide_in_error(f"{type(error).__name__}: {error}", keys_of(self._model))
+        keys = keys_of(self._model)
+        # With structured output, OpenAI's client raises for a reply that was cut off, and keeps it in the error.
+        if type(error).__name__ == "LengthFinishReasonError" and (completion := getattr(error, "completion", None)):
+            return Reply(hide_in_reply(completion.choices[0].message.content or "", keys), _CUT_OFF)
+        cause = hide_in_error(f"{type(error).__name__}: {error}", keys)
         return Reply(None, cause if len(cause) <= _LONGEST_ERROR else cause[:_LONGEST_ERROR] + "…")
 
 

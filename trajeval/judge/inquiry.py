@@ -7,7 +7,7 @@ from msgspec.structs import fields
 
 from trajeval.judge.client import Dialogue, Reply, Request
 from trajeval.judge.quotes import Quotable
-from trajeval.judge.reply import JudgeError, json_schema, own_object, typed
+from trajeval.judge.reply import JudgeError, own_object, typed
 from trajeval.judge.view import case_lines, fit
 from trajeval.model import Case, Reference, Tool
 
@@ -62,7 +62,7 @@ class Inquiry:
         while True:
             view = fit(lines, inviting, self.token_budget, wanted)
             may_ask = bool(view.abridged_steps) and len(wanted) < MOST_FOLLOW_UPS
-            reply = yield Request(inviting if may_ask else plain, view.text, json_schema(schema or shape))
+            reply = yield Request(inviting if may_ask else plain, view.text, schema or shape)
             self._replies.append(reply)
             text = usable_text(reply)
             found = own_object(text, view.text, required)
