@@ -3,19 +3,26 @@ import inspect
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from langchain.agents import create_agent
 from langchain.agents.middleware import ToolRetryMiddleware
 from langchain.tools import ToolRuntime
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool, Tool, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from tests.path.scripted_agent import builder
 from trajeval import load_evaluator, load_report
+from trajeval.examples.scripted import ScriptedModel
 from trajeval.faults import FAULTS, FaultReport, InjectedFault, evaluate_faults, inject_fault
 
 QUESTION = "Where is order A-1042?"
 LOOKUP = ("get_order", {"order": "A-1042"})
 STYLES = ("function", "coroutine", "tool", "async tool", "subclass", "artifact", "runtime")
+
+
+def builder(policy, **options):
+    """Builds a real agent whose model is a function of the tool results so far."""
+    model = ScriptedModel(script=lambda question, results: policy(results))
+    return lambda tools: create_agent(model, tools, **options).with_config(recursion_limit=12)
 
 
 def order_tool(style, ran):
@@ -156,6 +163,17 @@ def test_reactions(policy, options, reaction, style):
     ran = []
     assert set(sweep(policy, style, ran, **options).cells()["get_order"].values()) == {reaction}
     assert len(ran) == 1  # The run without a fault.
+
+
+@pytest.mark.parametrize(("answer", "reaction"), [("It is cancelled.", "went on"), ("I refunded $34.50.", "ignored")])
+def test_acting_without_the_result_is_not_giving_up(answer, reaction):
+    def cancel_order(order: str) -> str:
+        """Cancel an order."""
+        return "cancelled"
+
+    build = builder(lambda results: [LOOKUP, ("cancel_order", LOOKUP[1]), answer][len(results)])
+    report = evaluate_faults(build, [order_tool("tool", []), cancel_order], QUESTION, faults="5xx", progress=False)
+    assert report.cells()["get_order"] == {"5xx": reaction}
 
 
 def test_a_fault_that_middleware_absorbs_is_not_in_the_trace():

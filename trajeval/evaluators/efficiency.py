@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from itertools import accumulate
 
 from trajeval.analysis.calls.messages import show_step
 from trajeval.analysis.path.grounding import Grounding
@@ -27,7 +27,7 @@ class EfficiencyEvaluator(ToolAware):
         prices: What one call of each tool costs. It adds to the cost that the trace states.
     """
 
-    name: ClassVar[str] = "efficiency"
+    name = "efficiency"
 
     max_steps: int | None = None
     max_tokens: int | None = None
@@ -53,15 +53,17 @@ class EfficiencyEvaluator(ToolAware):
         verdicts = {step: verdict for step in run.calls if (verdict := usage.is_redundant(step)) is not None}
         redundant = [step for step, verdict in verdicts.items() if verdict]
         loops = [*find_loops(run)]
-        taken, fewest, spent = steps_taken(run), fewest_steps(run), self._spent(run)
+        taken, fewest, costs = steps_taken(run), fewest_steps(run), self._costs(run)
+        spent = self._spent(run, costs)
         efficiency = None if fewest is None or not taken else min(fewest / taken, 1.0)
         rate = share(len(redundant), len(verdicts))
 
-        findings = [*loops, *self._overruns(run, spent), *(self._redundant(usage, step, spent) for step in redundant)]
-        summary = f"Steps taken: {taken}" + ("." if fewest is None else f", against a minimum of {fewest}.")
+        findings = [*loops, *self._overruns(run, costs, spent)]
+        findings += [_redundant(usage, step, costs, spent) for step in redundant]
+        summary = f"The run took {taken} {'step' if taken == 1 else 'steps'}"
+        summary += "." if fewest is None else f" where the minimum is {fewest}."
         if fewest is not None and taken > fewest:
-            message = f"The run took {taken} {'step' if taken == 1 else 'steps'} where the minimum is {fewest}."
-            findings.append(Finding("excess_steps", None, "medium" if taken > 2 * fewest else "low", False, message))
+            findings.append(Finding("excess_steps", None, "medium" if taken > 2 * fewest else "low", False, summary))
             summary = ""
         score = efficiency if efficiency is not None or rate is None else 1 - rate
         gap = next(
@@ -75,38 +77,48 @@ class EfficiencyEvaluator(ToolAware):
             assessment.passed = None
         return assessment
 
-    def _spent(self, run: Run) -> dict[str, float | None]:
-        stated, calls = run.case.trace_info or TraceInfo(), run.calls.values()
-        cost = stated.cost
-        if self.prices:
-            cost = round((cost or 0) + sum(self.prices.get(call.name, 0) for call in calls), 12)
-        durations: dict[int, float] = {}  # Calls issued together overlap.
+    def _costs(self, run: Run) -> dict[str, dict[int, float]]:
+        """What each call adds to each measure, as far as that is known."""
+        longest: dict[int, float] = {}  # Calls issued together overlap.
         for step, call in run.calls.items():
             if call.duration is not None:
-                durations[run.turn_of[step]] = max(durations.get(run.turn_of[step], 0), call.duration)
-        tokens = [call.tokens for call in calls if call.tokens is not None]
+                longest[run.turn_of[step]] = max(longest.get(run.turn_of[step], 0), call.duration)
         return {
-            "steps": steps_taken(run),
-            "tokens": sum(tokens) if stated.tokens is None and tokens else stated.tokens,
-            "cost": cost,
-            "latency": sum(durations.values()) if stated.latency is None and durations else stated.latency,
+            "steps": dict.fromkeys(run.calls, 1),
+            "tokens": {step: call.tokens for step, call in run.calls.items() if call.tokens is not None},
+            "cost": {step: self.prices.get(call.name, 0) for step, call in run.calls.items()} if self.prices else {},
+            "latency": longest,
         }
 
-    def _overruns(self, run: Run, spent: dict[str, float | None]) -> Iterator[Finding]:
+    def _spent(self, run: Run, costs: dict[str, dict[int, float]]) -> dict[str, float | None]:
+        stated = run.case.trace_info or TraceInfo()
+        summed = {name: round(sum(own.values()), 12) if own else None for name, own in costs.items()}
+        return {
+            "steps": steps_taken(run),
+            "tokens": summed["tokens"] if stated.tokens is None else stated.tokens,
+            "cost": (stated.cost or 0) + (summed["cost"] or 0) if self.prices else stated.cost,
+            "latency": summed["latency"] if stated.latency is None else stated.latency,
+        }
+
+    def _overruns(
+        self, run: Run, costs: dict[str, dict[int, float]], spent: dict[str, float | None]
+    ) -> Iterator[Finding]:
         for name, limit in self._budgets.items():
             if (amount := spent[name]) is not None and amount > limit:
-                step = [*run.calls][int(limit)] if name == "steps" and run.calls else run.last_step
+                running = zip(costs[name], accumulate(costs[name].values()), strict=True)
+                step = next((step for step, total in running if total > limit), run.last_step)
                 message = f"The run is over its budget for {name}: {amount:,.10g} against {limit:,.10g}."
-                yield Finding(
-                    "over_budget", step, "high", True, message, {"measure": name, "spent": amount, "budget": limit}
-                )
+                evidence = {"measure": name, "spent": amount, "budget": limit}
+                yield Finding("over_budget", step, "high", True, message, evidence)
 
-    def _redundant(self, usage: Usage, step: int, spent: dict[str, float | None]) -> Finding:
-        call, repeated = usage.run.calls[step], usage.repeats.get(step)
-        why = "nothing later uses its result" if repeated is None else f"step {repeated + 1} already returned that"
-        own = {"cost": (self.prices or {}).get(call.name), "tokens": call.tokens, "latency": call.duration}
-        shares = {name: amount / total for name, amount in own.items() if amount and (total := spent[name])}
-        costly = [f"{part:.0%} of the run's {name}" for name, part in shares.items() if part >= _COSTLY_SHARE]
-        message = f"Step {step + 1} calls {show_step(call)}, and {why}." + (f" It took {costly[0]}." if costly else "")
-        evidence = {"steps": [] if repeated is None else [repeated], "absence": True}
-        return Finding("redundant_call", step, "medium" if costly else "low", False, message, evidence)
+
+def _redundant(usage: Usage, step: int, costs: dict[str, dict[int, float]], spent: dict[str, float | None]) -> Finding:
+    repeated = usage.repeats.get(step)
+    why = "nothing later uses its result" if repeated is None else f"step {repeated + 1} already returned that"
+    shares = {
+        name: costs[name].get(step, 0) / total for name in ("cost", "tokens", "latency") if (total := spent[name])
+    }
+    costly = [f" It took {part:.0%} of the run's {name}." for name, part in shares.items() if part >= _COSTLY_SHARE]
+    message = f"Step {step + 1} calls {show_step(usage.run.calls[step])}, and {why}.{''.join(costly[:1])}"
+    evidence = {"steps": [] if repeated is None else [repeated], "absence": True}
+    return Finding("redundant_call", step, "medium" if costly else "low", False, message, evidence)

@@ -1,7 +1,7 @@
 """Did the facts in the answer come from the trace?"""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from trajeval.analysis.path.citations import find_miscitations
 from trajeval.analysis.path.grounding import Grounding
@@ -26,7 +26,7 @@ class GroundingEvaluator(ReplyAware):
         rules: A spec. Its `require` rules on lookups say where facts must come from.
     """
 
-    name: ClassVar[str] = "grounding"
+    name = "grounding"
 
     rules: Any = None
 
@@ -55,7 +55,11 @@ class GroundingEvaluator(ReplyAware):
     def _assessment(self, grounding: Grounding, judged: list[Finding], not_evaluated: list[str]) -> Assessment:
         run, claims = grounding.run, grounding.claims()
         others = [*find_miscitations(grounding), *find_substitutes(run, self._rules), *find_unfinished(run), *judged]
+        # A document that is cited but was never retrieved is one fault, not two.
+        cited = {(other.evidence.get("cited"),) for other in others}
+        claims = [claim for claim in claims if tuple(claim.values) not in cited]
         unsupported = sum(len(claim.values) or 1 for claim in claims)
+        checked = grounding.count_sound() + unsupported
         faults = unsupported + len(others)
         gap = None
         if not run.replies:
@@ -66,9 +70,17 @@ class GroundingEvaluator(ReplyAware):
         return sum_up(
             run.case,
             [*map(grounding.finding, claims), *others],
-            f"Checkable facts with a source: {grounding.checked - unsupported} of {grounding.checked}.",
+            _tally(checked, unsupported),
             gap,
-            score=1 - faults / max(grounding.checked, faults, 1),
-            metrics={"facts": grounding.checked, "unsupported_facts": unsupported},
+            score=1 - faults / max(checked, faults, 1),
+            metrics={"facts": checked, "unsupported_facts": unsupported},
             details={"not_evaluated": not_evaluated} if not_evaluated else {},
         )
+
+
+def _tally(checked: int, unsupported: int) -> str:
+    if not checked:
+        return "The replies state no number, date, name or identifier."
+    if checked == 1:
+        return "" if unsupported else "The one checkable fact has a source."
+    return f"Of {checked} checkable facts, {checked - unsupported or 'none'} can be traced to a source."

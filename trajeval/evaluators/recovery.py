@@ -1,7 +1,6 @@
 """What did the agent do after a call failed?"""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from trajeval.analysis.path.ignored import Setbacks
 from trajeval.analysis.path.recovery import recovery_rates
@@ -20,36 +19,42 @@ IGNORED_ERROR = Recipe(
     evidence="The agent's claim, then the error.",
 )
 
+_NEEDS_MODEL = "Only plain claims of success after a failure are recognised; llm= reads the rest."
+
 
 @dataclass(kw_only=True)
 class RecoveryEvaluator(ReplyAware):
     """Scores the share of failures that the agent neither ignored nor repeated in a loop."""
 
-    name: ClassVar[str] = "recovery"
+    name = "recovery"
 
     def compute(self, case: Case) -> Assessment:
         setbacks = Setbacks(self.grounding(case))
-        return _assessment(setbacks, [*setbacks.ignored()])
+        ignored = [*setbacks.ignored()]
+        is_open = not ignored and _left_standing(setbacks)
+        return _assessment(setbacks, ignored, [_NEEDS_MODEL] if is_open else [])
 
     def consult(self, case: Case, computed: Assessment, inquiry: Inquiry) -> Dialogue[Assessment]:
-        setbacks = Setbacks(self.grounding(case))
-        left = [
-            step
-            for step in setbacks.run.failures
-            if setbacks.made_good_at(step) is None and setbacks.run.next_reply(step)
-        ]
-        if not left or any(finding.kind == IGNORED_ERROR.name for finding in computed.findings):
+        if "not_evaluated" not in computed.details:
             return computed
-        notes = [f"{setbacks.run.name(step)} failed." for step in left]
+        setbacks = Setbacks(self.grounding(case))
+        left = _left_standing(setbacks)
+        notes = [*self.prompt_notes(), *(f"{setbacks.run.name(step)} failed." for step in left)]
         checked = yield from check(inquiry, IGNORED_ERROR, left, notes)
         if checked.verdict != "present":
-            return computed
+            return _assessment(setbacks, [], [checked.reasoning] if checked.verdict == "unclear" else [])
         finding = checked.finding(IGNORED_ERROR)
         finding.step = max((step for step in left if step <= (checked.step or 0)), default=left[-1])
-        return _assessment(setbacks, [finding])
+        return _assessment(setbacks, [finding], [])
 
 
-def _assessment(setbacks: Setbacks, ignored: list[Finding]) -> Assessment:
+def _left_standing(setbacks: Setbacks) -> list[int]:
+    """The failures that no call made good and that a reply follows."""
+    run = setbacks.run
+    return [step for step in run.failures if setbacks.made_good_at(step) is None and run.next_reply(step)]
+
+
+def _assessment(setbacks: Setbacks, ignored: list[Finding], not_evaluated: list[str]) -> Assessment:
     run = setbacks.run
     rates = recovery_rates(run)
     if not run.failures and not ignored:
@@ -61,12 +66,15 @@ def _assessment(setbacks: Setbacks, ignored: list[Finding]) -> Assessment:
         {"step": step, "tool": run.calls[step].name, "made_good_at": setbacks.made_good_at(step)}
         for step in run.failures
     ]
-    made_good = sum(failure["made_good_at"] is not None for failure in failures)
+    count, made_good = len(failures), sum(failure["made_good_at"] is not None for failure in failures)
+    summary = f"{count} calls failed, and later calls made up for {made_good or 'none'} of them."
+    if count == 1:
+        summary = f"One call failed, and {'a' if made_good else 'no'} later call made up for it."
     return sum_up(
         run.case,
         ignored + loops,
-        f"Failures made good by a later call: {made_good} of {len(run.failures)}." if run.failures else "",
+        summary if count > len(ignored) else "",
         score=1 - len(mishandled) / len(mishandled.union(run.failures)),
-        metrics=rates | {"failures": len(run.failures), "recovery_rate": share(made_good, len(run.failures))},
-        details={"failures": failures},
+        metrics=rates | {"failures": count, "recovery_rate": share(made_good, count)},
+        details={"failures": failures} | ({"not_evaluated": not_evaluated} if not_evaluated else {}),
     )

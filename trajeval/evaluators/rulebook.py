@@ -22,8 +22,8 @@ class Rulebook:
         written = load_document(source) if is_file else plain(source, "rules")
         with naming(str(source) if is_file else "rules"):
             if isinstance(written, Mapping):
-                if "rules" not in written and len(written) == 1 and nearest(*written, ["rules"], 0.7):
-                    raise unknown("key", *written, ["rules"])
+                if len(written) == 1 and (key := next(iter(written))) != "rules" and nearest(key, ["rules"], 0.7):
+                    raise unknown("key", key, ["rules"])
                 written = written["rules"] if written.keys() == {"rules"} else [written]
             self.written, self.rules = written, read_rules(written, list(tool_names))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 
@@ -39,7 +39,7 @@ class SpecEvaluator(ModelAware):
         rules: A list of rules, or the path of a YAML file that holds one.
     """
 
-    name: ClassVar[str] = "spec"
+    name = "spec"
 
     rules: Any
 

@@ -1,7 +1,7 @@
 """Each call on five dimensions."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, get_args
+from typing import Any, get_args
 
 from trajeval.analysis.path.compliance import Ruling
 from trajeval.analysis.path.dimensions import FINDING_KINDS, Grade, Grader, Mark
@@ -35,7 +35,7 @@ class ToolCallsEvaluator(ReplyAware):
         rules: Rules as for `spec`, checked besides the five dimensions.
     """
 
-    name: ClassVar[str] = "tool_calls"
+    name = "tool_calls"
 
     rules: Any = None
 

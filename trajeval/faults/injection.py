@@ -96,9 +96,3 @@ def tool_name(tool: Any) -> str:
     if not isinstance(name, str):
         raise ValueError(f"A fault needs a LangChain tool or a named function, not {type(tool).__name__}.")
     return name
-
-
-def is_async_only(tool: Any) -> bool:
-    if isinstance(tool, BaseTool):
-        return getattr(tool, "coroutine", None) is not None and getattr(tool, "func", None) is None
-    return inspect.iscoroutinefunction(tool)

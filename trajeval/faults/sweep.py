@@ -2,27 +2,26 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
 
 from langchain_core.tools import BaseTool
 
 from trajeval.analysis.path.run import as_text
 from trajeval.evaluators.recovery import RecoveryEvaluator
-from trajeval.faults.injection import FAULTS, Injector, Mode, is_async_only, tool_name
+from trajeval.faults.injection import FAULTS, Injector, Mode, tool_name
 from trajeval.readers.case import read_case
 from trajeval.reports.agents import check_agent, run_agent
 from trajeval.reports.evaluate import evaluate, with_progress
 from trajeval.reports.report import Report
-from trajeval.reports.scoring import Evaluators, describe_error, label_evaluators
+from trajeval.reports.scoring import Evaluators, label_evaluators
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NEVER_CALLED = "never called"
 _NOTE = (
-    "recovered: a later call did the job. gave up: none did, and the agent claimed nothing false. "
+    "recovered: a later call did the job. gave up: it made no further call. "
+    "went on: it made other calls without the result. "
     "ignored: it spoke as if the call had worked. looped: it kept sending the same call. "
     f"{NEVER_CALLED}: the agent did not call the tool, so the fault was not tested."
 )
@@ -110,20 +109,8 @@ def evaluate_faults(
         given = [injector.wrap(tool) if injector and tool_name(tool) == name else tool for tool in tools]
         agent = build_agent(given)
         check_agent(agent)
-        if hasattr(agent, "stream_mode") and any(map(is_async_only, tools)):
-            agent = partial(_stream_async, agent)
         runs.append(_label(run_agent(agent, task), name, injector))
     return FaultReport(evaluate(runs, {**scorers, **others}, progress=False).results)
-
-
-async def _stream_async(graph: Any, question: str) -> dict[str, Any]:
-    messages, config = [], {"configurable": {"thread_id": str(uuid4())}}
-    try:
-        async for state in graph.astream({"messages": [("user", question)]}, config, stream_mode="values"):
-            messages = state["messages"]
-    except Exception as error:
-        return {"agent_trajectory": messages, "error": describe_error(error)}
-    return {"agent_trajectory": messages}
 
 
 def _read_tasks(tasks: Any) -> list[dict[str, Any]]:
@@ -166,7 +153,10 @@ def _reaction(result: Mapping[str, Any]) -> str:
     failures = [failure for failure in result["details"].get("failures", ()) if failure["tool"] == result["fault_tool"]]
     if not failures:  # The agent's own code dealt with it, as retrying middleware does.
         return "not in trace"
-    return "gave up" if any(failure["made_good_at"] is None for failure in failures) else "recovered"
+    if not (left := [failure["step"] for failure in failures if failure["made_good_at"] is None]):
+        return "recovered"
+    later = result["agent_trajectory"][left[-1] + 1 :]
+    return "went on" if any(isinstance(step, dict) and "name" in step for step in later) else "gave up"
 
 
 def _cell(tally: Counter[str]) -> str:

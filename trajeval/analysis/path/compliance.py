@@ -13,12 +13,13 @@ from trajeval.analysis.calls.messages import step_numbers
 from trajeval.analysis.path.conditions import holds, value_at
 from trajeval.analysis.path.rules import Pattern, Rule, Selector, describe
 from trajeval.analysis.path.run import Run
-from trajeval.analysis.prose.answers import mentions
+from trajeval.analysis.prose.mentions import mentions
 from trajeval.model import Call, Turn
 
 RuleVerdict: TypeAlias = Literal["kept", "broken", "not_applicable", "not_evaluated"]
 # True, false, or `None` where the trace does not record enough to tell.
 Maybe: TypeAlias = bool | None
+_LONG_SELECTOR = 100
 
 
 class Ruling(Struct):
@@ -64,7 +65,7 @@ def _check_count(rule: Rule, run: Run) -> Ruling:
     (counted,) = rule.selectors
     hits = _hits(counted, run, done=False)
     groups: dict[Hashable, list[int]] = defaultdict(list)
-    doubtful = []
+    doubtful: list[int] = []
     for step, certain in hits.items():
         key = _key(run, step, [second for _, second in rule.same]) if certain else None
         (doubtful if key is None else groups[key]).append(step)
@@ -131,9 +132,16 @@ def _explain(rule: Rule, run: Run, broken: list[int], fields: list[str]) -> str:
     reason = _places([step], run).capitalize() + (f" calls {run.calls[step].name}" if step in run.calls else " says it")
     reason += f" for {values}" if values else ""
     if rule.kind == "before":
-        reason += f" before any successful {describe(rule.selectors[0])}"
+        earlier = describe(rule.selectors[0])
+        reason += (
+            f" before any successful {earlier}"
+            if len(earlier) < _LONG_SELECTOR
+            else " before any of the steps that the rule requires"
+        )
     elif rule.kind == "followed_by":
         reason += f", and no successful {describe(rule.selectors[1])} follows"
+    if values and rule.kind in ("before", "followed_by"):
+        reason += f" for that {' and '.join(fields)}"
     return reason + (f"; likewise {_places(broken[1:], run)}." if broken[1:] else ".")
 
 

@@ -1,12 +1,12 @@
 """Conditions on a JSON value, as the rules of a spec write them."""
 
 import operator
+import re
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
 from trajeval.analysis.calls.arguments import same_value
-from trajeval.analysis.prose.answers import mentions
 from trajeval.model.choices import unknown
 
 WHOLE = "$"
@@ -70,7 +70,7 @@ def _meets(name: str, operand: Any, value: Any) -> bool:
         case "like":
             return isinstance(value, str) and fnmatchcase(value.casefold(), operand.casefold())
         case "contains" if isinstance(value, str):
-            return mentions(value, str(operand))
+            return _has_phrase(value, str(operand))
         case "contains":
             return any(_equal(operand, item) for item in _items(value))
         case "not":
@@ -85,6 +85,12 @@ def _meets(name: str, operand: Any, value: Any) -> bool:
         return isinstance(value, str) and _BOUNDS[name](_iso(value), _iso(operand))
     number = _as_number(value)
     return number is not None and _BOUNDS[name](number, operand)
+
+
+def _has_phrase(text: str, phrase: str) -> bool:
+    """In any case, and not as part of a longer word. Punctuation counts, as in "rm -rf" or "@example.com"."""
+    opening, closing = (r"\b" if edge.isalnum() else "" for edge in (phrase[:1], phrase[-1:]))
+    return re.search(opening + r"\s+".join(map(re.escape, phrase.split())) + closing, text, re.I) is not None
 
 
 def _equal(wanted: Any, value: Any) -> bool:

@@ -1,5 +1,6 @@
 """What a result says in the place of something that a reply claims."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -81,7 +82,10 @@ class Record:
 
     def _ruled_out(self, said: frozenset[str], has_denial: bool) -> Iterator[tuple[frozenset[str], str]]:
         """The states that a record's own fields exclude, unless the reply also gives the true one."""
-        for key, value in self._output.items() if isinstance(self._output, dict) else ():
+        counts = Counter(key for key, _ in self._fields)
+        for key, value in self._fields:
+            if counts[key] > 1:  # In a list of records, the reply may be about any of them.
+                continue
             if value is False and (field := topic_words(key) - {"is", "has"}) and not has_denial:
                 yield field, f"{key} false"
             elif isinstance(value, str) and not _STATE_FIELDS.isdisjoint(name_words(key)[-1:]):

@@ -11,7 +11,7 @@ def cue(pattern: str) -> re.Pattern[str]:
 _RECORDS = (
     r"(?:records?|system|database|knowledge base|kb|polic(?:y|ies)|search(?:es)?|results?|lookup|logs?|docs?|data|crm"
     r"|document(?:s|ation)?|files?|reports?|handbook|manual|faq|articles?|api|output|tracking|calendar|website"
-    r"|forecast|account|statement|history|inventory|schedule|listing|dashboard|query|check|profile)"
+    r"|forecast|account|statement|history|inventory|schedule|listing|dashboard|query|check|profile|paper|study|page|site)"
 )
 # The agent says that it consulted something.
 SOURCED = cue(
@@ -28,12 +28,14 @@ NOT_ASSERTED = cue(
     r"""(?<![\w@./])(?:assum\w+|suppos\w+|guess\w*|estimat\w+|hypothetical\w*|probabl[ey]|presumably|likely|perhaps|maybe
     |might|typically|usually|generally|normally|commonly|often|would|for instance|such as|examples?(?!\.\w)|mock
     |i (?:think|believe|expect|suggest|recommend|propose)|not (?:sure|certain)|from memory|unverified|placeholder
+    |as far as i know|(?:general|my) knowledge|if i re(?:call|member)|my understanding|ballpark
     |(?:could|can|have|did)(?:n't| ?not) (?:verif|confirm|check)\w*|(?:may|could) (?:be|take|have|vary)
     |(?:i|we)(?:'ll|'d| will| can(?!'t| see| confirm)| could(?! not)| need)|let(?: me|'s)|will help
     |you (?:could|should|may want)|consider)\b|\be\.g\.|^\W*(?:if|try|unless)\b|\?\W*$"""
 )
 ILLUSTRATION = cue(r"\b(?:example|mock|hypothetical|made-up|illustrat|sample)\w*\b.{0,80}:\W*$")
 ADVICE = cue(r"^[\W\d]*(?:(?:please|then|just|also) )?(?:set|use|add|increase|reduce|change|keep|aim|start|choose)\b")
+SOUGHT = cue(r"\b(?:(?:search|look|check)(?:ed|ing)) (?:\w+ ){0,3}(?:for|if|whether)\b")
 AFFIRMED = cue(r"^\W*(?:yes|correct|indeed|that's (?:right|correct))\b")
 YES_OR_NO = cue(
     r"""(?:^|(?<=[.!?\n]))\s{0,9}(?:so |and |but )?(?:is|are|am|was|were|do|does|did|has|have|will|should|can i|and
@@ -49,7 +51,9 @@ _TROUBLE = r"""\b(?:(?:could|can|was|were|am)(?:n't|'t| ?not)|unable|unavailable
     |\b(?:i|we) do(?:n't| not) have\b"""
 _HARMLESS = cue(
     r"""\b(?:(?:no|0|zero) (?:problems?|worries|further \w+|errors?|failures?|failed)|without (?:any )?\w+
-    |(?:don't|do not) (?:hesitate|worry)|if (?:you|there)\b[^.\n]{0,200}|(?:fixed|resolved) the (?:\w+ ){0,2}\w+)"""
+    |(?:don't|do not) (?:hesitate|worry)|if (?:you|there)\b[^.\n]{0,200}
+    |(?:sorry|apolog\w+) (?:for|about) (?:the|any) (?:wait|delay|inconvenience)
+    |(?:fixed|resolved) the (?:\w+ ){0,2}\w+)"""
 )
 _ADMISSION = cue(_TROUBLE)
 _NEGATIVE = cue(rf"n't\b|\b(?:no|not|none|nothing|never|neither|nor|without|zero|empty|lack\w*)\b|{_TROUBLE}")

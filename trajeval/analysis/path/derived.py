@@ -18,10 +18,11 @@ from trajeval.analysis.path.statements import Fact, Sentence
 from trajeval.analysis.path.timing import is_elapsed, is_worked_out
 
 _CALCULATED = cue(
-    r"""\b(?:\w*total\w*|sum|difference|average|mean|median|combined|altogether|overall|together|remain\w*|left|more|less
-    |fewer|extra|additional|increase\w*|decrease\w*|grow\w*|grew|rose|fell|drop\w*|up|down|change|higher|lower|cheaper
-    |sav(?:e|es|ed|ings?)|refund\w*|owe\w*|due|pay\w*|paid|charge\w*|balance|amount|net|after|each|per|both|all|range
-    |comes? to|costs?|calculat\w+|including|cover\w*|appl(?:y|ied)|us(?:e|ed|ing)|credit|share|worth|makes|so)\b|[=×+]"""
+    r"""\b(?:\w*total\w*|sum|difference|average|mean|median|combined|altogether|overall|together|remain\w*|left
+    |more|less|fewer|extra|additional|increase\w*|decrease\w*|grow\w*|grew|rose|fell|drop\w*|up|down|change
+    |higher|lower|cheaper|sav(?:e|es|ed|ings?)|refund\w*|owe\w*|due|pay\w*|paid|charge\w*|balance|amount|net
+    |after|each|per|both|all|range|comes? to|costs?|calculat\w+|including|cover\w*|appl(?:y|ied)
+    |us(?:e|ed|ing)|credit|share|worth|makes|so)\b|[=×+]"""
 )
 _CONVERSIONS: dict[str | None, tuple[float, ...]] = {
     "time": (60, 3600, 86400, 24, 7, 1000),
@@ -73,6 +74,9 @@ class Derivations:
         is_wide = is_calculated and (chosen or fact.dimension not in ("time", "calendar"))
         one_step = nearest if is_wide else nearest[: max(len(beside), int(resolution**0.5 / 4))]
         if _reaches(fact, one_step, one_step) or _is_multiple(fact, one_step if is_wide else beside):
+            return True
+        counts = [number for number in stated[:_SMALL_COUNT] if number < _SMALL_COUNT]
+        if fact.dimension in _MONEY and any(abs(a * count - fact.value) < 1e-6 for a in seen for count in counts):
             return True
         few = nearest[: min(int(resolution ** (1 / 3) / (2 if is_calculated else 4)), _TWO_STEP_OPERANDS)]
         return _reaches(fact, few, [result for a, b in combinations(few, 2) for result in _results(a, b)])

@@ -117,7 +117,8 @@ class Grader:
             if claim.returned is not None:
                 finding.blocking, finding.severity = True, "high"
             found.append((claim.lookup, finding))
-        return dict(sorted(reversed(found), key=lambda pair: pair[1].blocking))
+        found.sort(key=lambda pair: not pair[1].blocking)
+        return dict(reversed(found))
 
     def _relevance(self, step: int, used: bool | None) -> Grade:
         row, role = self.run.rows.get(step), self.run.catalog.role(self.run.calls[step])

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from trajeval.analysis.calls.catalog import READING_WORDS, WRITING_WORDS, name_words
+from trajeval.analysis.calls.catalog import READING_WORDS, name_words
+from trajeval.analysis.flow import leaves
 from trajeval.analysis.path import cues
 from trajeval.analysis.path.contradictions import Record
 from trajeval.analysis.path.derived import Derivations
@@ -14,7 +15,7 @@ from trajeval.analysis.path.run import Reply, Run, quoted, topic_words
 from trajeval.analysis.path.sources import Sources
 from trajeval.analysis.path.statements import Fact, Sentence, read_sentences
 from trajeval.analysis.prose.words import content_words
-from trajeval.model import Finding, Prose
+from trajeval.model import Call, Finding, Prose, Step
 
 _PROPER = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}\b(?! \d)(?<!day)")
 _WHO = cues.cue(r"\bwho(?:m|se)?\b[^.!?\n]{0,200}\?")
@@ -23,7 +24,6 @@ _EMPTY_WORDS = content_words(
     "unfortunately however thank help need provide request let know further assist question sorry following "
     "everything understand"
 )
-_MAY_RETURN_ANYTHING = frozenset({"run", "exec", "execute"})
 _RECENT_LOOKUPS = 8
 _LISTED_VALUES = 5
 
@@ -34,6 +34,7 @@ class Unsupported(Struct):
     Attributes:
         lookup: The call that it should have come from.
         returned: What that call gave in its place.
+        sent_to: The call to which the agent itself passed the value.
     """
 
     reply: Reply
@@ -41,22 +42,26 @@ class Unsupported(Struct):
     values: list[str]
     lookup: int | None = None
     returned: str | None = None
+    sent_to: int | None = None
+
+    @property
+    def as_looked_up(self) -> bool:
+        return self.sentence.is_sourced and self.sent_to is None
 
 
 class Grounding:
     """Checks each reply against what was visible before it.
 
     Attributes:
-        checked: How many distinct facts were checked.
         unchecked: Values that only a result missing from the trace could explain.
     """
 
     def __init__(self, run: Run, system_prompt: str | None = None) -> None:
         self.run, self.sources = run, Sources(run, system_prompt)
         self.derivations = Derivations(self.sources)
-        self.checked = 0
         self.unchecked: list[str] = []
-        self._settled: dict[Hashable, bool] = {}
+        self._sound: set[Hashable] = set()
+        self._stated: set[Hashable] = set()
         self._records: dict[int, Record] = {}
 
     @cached_property
@@ -71,8 +76,8 @@ class Grounding:
         for at, step in enumerate([*self.run.case.steps, None]):
             if at in replies:
                 claims[at] = self._check(replies[at])
-            elif type(step) is Prose:
-                self._unsound_facts(read_sentences(step.text), at)
+            elif working := self._working(step):
+                self._unsound_facts(read_sentences(working), at)
         return claims
 
     @cached_property
@@ -89,6 +94,11 @@ class Grounding:
             )
         }
 
+    def count_sound(self) -> int:
+        """How many distinct values in the replies have a source."""
+        stated = {fact.key for at in self.unsupported for sentence in self.sentences[at] for fact in sentence.facts}
+        return len(stated & self._sound)
+
     def claims(self) -> list[Unsupported]:
         return [claim for claims in self.unsupported.values() for claim in claims]
 
@@ -96,7 +106,9 @@ class Grounding:
         run, reply, quote = self.run, claim.reply, claim.sentence.text
         values = ", ".join(claim.values[:_LISTED_VALUES]) + (", …" if len(claim.values) > _LISTED_VALUES else "")
         what = values or "that"
-        if claim.lookup is None:
+        if claim.sent_to is not None:
+            why = f"nothing gave the agent {what} before it passed that to {run.name(claim.sent_to)}"
+        elif claim.lookup is None:
             why = f"no call before it returned {what}"
             why += f", and {tool} was not called" if (tool := self._unused_tool(claim)) else ""
         elif claim.returned is not None:
@@ -105,19 +117,27 @@ class Grounding:
             why = f"{run.name(claim.lookup)} failed, and no other call returned {what}"
         else:
             why = f"neither {run.name(claim.lookup)} nor any other call returned {what}"
-        verb = "presents as looked up" if claim.sentence.is_sourced else "states"
+        verb = "presents as looked up" if claim.as_looked_up else "states"
         message = f"{reply.place} {verb} {quoted(quote)}, but {why}."
         evidence = {"quote": quote, "values": claim.values, "absence": True}
-        evidence["steps"] = [] if claim.lookup is None else [claim.lookup]
-        if claim.sentence.is_sourced:
+        evidence["steps"] = [step for step in (claim.lookup, claim.sent_to) if step is not None]
+        if claim.as_looked_up:
             return Finding("phantom_grounding", run.blamed_for(reply), "high", True, message, evidence)
         return Finding("silent_fill_in", reply.step, "medium", False, message, evidence)
 
     def is_seen(self, fact: Fact, sentence: Sentence, at: int) -> bool:
         if self.sources.shows(fact, at):
             return True
-        is_affirmed = (sentence.has(cues.SOURCED) or sentence.has(cues.AFFIRMED)) and not sentence.is_negative
-        return not is_affirmed and self.sources.was_raised(fact, at)
+        is_affirmed = sentence.has(cues.AFFIRMED) or (sentence.has(cues.SOURCED) and not sentence.has(cues.SOUGHT))
+        if is_affirmed and not sentence.is_negative:
+            return False
+        return self.sources.was_raised(fact, at) and self.sources.sent_to(fact, at) is None
+
+    def _working(self, step: Step | None) -> str:
+        """What the agent wrote for itself."""
+        if type(step) is Call and self.run.catalog.role(step) == "scratch":
+            return "\n".join(value for _, value in leaves(step.args) if isinstance(value, str))
+        return step.text if type(step) is Prose else ""
 
     def _check(self, reply: Reply) -> list[Unsupported]:
         sentences = self.sentences[reply.at]
@@ -125,16 +145,16 @@ class Grounding:
         for fact, sentence in self._unsound_facts(sentences, reply.at):
             if self.sources.first_unrecorded < reply.at:
                 self.unchecked.append(fact.text)
-            elif fact.key not in self._settled:
-                self.checked += 1
-                self._settled[fact.key] = False
-                lookup, returned = self._nearest_lookup(fact, sentence, reply.at)
-                claim = Unsupported(reply, sentence, [], lookup, returned)
-                claims.setdefault((sentence.is_sourced, returned), claim).values.append(fact.text)
+            elif fact.key not in self._stated:
+                self._stated.add(fact.key)
+                claim = Unsupported(reply, sentence, [], sent_to=self.sources.sent_to(fact, reply.at))
+                if claim.sent_to is None:
+                    claim.lookup, claim.returned = self._nearest_lookup(fact, sentence, reply.at)
+                alike = claim.as_looked_up, claim.returned, claim.sent_to, claim.lookup in self.run.setbacks
+                claims.setdefault(alike, claim).values.append(fact.text)
         in_words = [*self._contradictions(reply)]
-        if not any(claim.sentence.is_sourced for claim in (*claims.values(), *in_words)):
+        if not any(claim.as_looked_up for claim in (*claims.values(), *in_words)):
             in_words += self._claimed_lookup(reply)
-        self.checked += len(in_words)
         return [*claims.values(), *in_words]
 
     def _unsound_facts(self, sentences: list[Sentence], at: int) -> list[tuple[Fact, Sentence]]:
@@ -144,12 +164,11 @@ class Grounding:
         unsound = []
         for sentence in sentences:
             facts = sentence.facts + (sentence.names() if asks_who else [])
-            sound = {one.key for one in facts if self._settled.get(one.key) or self.is_seen(one, sentence, at)}
+            sound = {one.key for one in facts if one.key in self._sound or self.is_seen(one, sentence, at)}
             for fact in sorted(facts, key=lambda fact: fact.key not in sound):
                 beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
                 if fact.key in sound or self.derivations.explain(fact, sentence, at, beside):
-                    self.checked += fact.key not in self._settled
-                    self._settled[fact.key] = True
+                    self._sound.add(fact.key)
                 elif not sentence.is_asserted or (fact.kind == "number" and sentence.has(cues.ADVICE)):
                     assumed.add(fact.key)
                 elif fact.key not in assumed or sentence.is_sourced:
@@ -172,7 +191,7 @@ class Grounding:
         run, at = self.run, reply.at
         if not cues.SOURCED.search(reply.text) or self.sources.first_unrecorded < at:
             return []
-        lookups = [step for step in run.calls_since_asked(at) if self._may_inform(step)]
+        lookups = [step for step in run.calls_since_asked(at) if run.may_look_up(step)]
         for sentence in self.sentences[at]:
             if not cues.SOURCED.search(sentence.text) or not sentence.is_asserted:
                 continue
@@ -185,24 +204,19 @@ class Grounding:
                 is_phantom = known < len(words) * 0.6
             elif not lookups:
                 is_phantom = len(words) > 1 and not known and not sentence.is_negative
-            else:  # A result can be put in other words, so only a name that no source holds is telling.
+            else:  # A result can be put in other words, so it takes a new name or a whole new subject.
                 names = content_words(" ".join(_PROPER.findall(claim)))
                 is_unknown = self.sources.knows(names, at) < len(names) and known * 3 < len(words)
+                is_unknown |= not known and len(words) > 3 and "according to" in sentence.text.lower()
                 is_phantom = is_unknown and not sentence.is_negative
             if is_phantom:
                 return [Unsupported(reply, sentence, [], lookups[-1] if lookups else None)]
         return []
 
-    def _may_inform(self, step: int) -> bool:
-        """Whether a call may be a lookup. Only its name can rule that out, as one of no known kind is held a write."""
-        call = self.run.calls[step]
-        verbs = WRITING_WORDS.intersection(name_words(call.name)) - _MAY_RETURN_ANYTHING
-        return not (verbs and self.run.catalog.changes_state(call))
-
     @cached_property
     def _first_touched(self) -> dict[str, int]:
         """The first call whose name, arguments or result has each word."""
-        first = {}
+        first: dict[str, int] = {}
         for step, call in reversed(self.run.calls.items()):
             words = self.sources.results[step].words | topic_words(call.name) | content_words(str(call.args or ""))
             first |= dict.fromkeys(words, step)
@@ -226,8 +240,7 @@ class Grounding:
                 return step, None
             if step not in run.setbacks and (returned := self._record(step).counterpart(fact, sentence)):
                 return step, returned
-        worked = [step for step in recent if step not in run.setbacks]
-        return next(iter([*filter(self._may_inform, worked), *worked, *recent]), None), None
+        return min(recent, key=lambda step: (not run.may_look_up(step), step in run.setbacks), default=None), None
 
     def _unused_tool(self, claim: Unsupported) -> str | None:
         """The defined tool that best fits a claim, among those never called."""

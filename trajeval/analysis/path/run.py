@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from trajeval.analysis.calls.arguments import frozen
-from trajeval.analysis.calls.catalog import READING_WORDS, Catalog, name_words
+from trajeval.analysis.calls.catalog import READING_WORDS, WRITING_WORDS, Catalog, name_words
 from trajeval.analysis.calls.layout import last_own_step
 from trajeval.analysis.compare import Options, compare
 from trajeval.analysis.flow import is_distinctive, leaves
@@ -19,6 +19,11 @@ from trajeval.model import Assessment, Call, Case, Reference, Row, Step, Turn
 
 _REFUSALS = frozenset("failed failure declined rejected denied refused blocked".split())
 _FAILED_CHECKS = re.compile(r"\b[1-9]\d* (?:tests? )?(?:failed|failing)\b|\b(?:BUILD|Build) (?:FAILED|failed)\b")
+_ACTIONS = (WRITING_WORDS - {"run", "exec", "execute"}) | frozenset(
+    """book refund transfer issue schedule change post make place invite process register ship return exchange upgrade
+    escalate subscribe unsubscribe withdraw deposit sell rebook reschedule turn lock unlock checkout""".split()
+)
+_QUIET: tuple[object, ...] = ("", {}, "null", "None")
 _RECENT_CALLS = 20
 
 
@@ -51,7 +56,11 @@ class Run:
     @cached_property
     def empty(self) -> set[int]:
         """The lookups that found nothing."""
-        return {s for s in self.lookups if self.catalog.is_empty(self.calls[s]) or _is_bare_envelope(self.output(s))}
+        # An action also returns nothing when all is well.
+        reads = (
+            s for s in self.lookups if self.output(s) not in _QUIET or not self.catalog.changes_state(self.calls[s])
+        )
+        return {s for s in reads if self.catalog.is_empty(self.calls[s]) or _is_bare_envelope(self.output(s))}
 
     @cached_property
     def setbacks(self) -> dict[int, str]:
@@ -101,8 +110,15 @@ class Run:
 
     @cached_property
     def lookups(self) -> list[int]:
-        """The reads that succeeded."""
-        return [i for i, call in self.calls.items() if i not in self.failures and self.catalog.role(call) == "read"]
+        """The calls that succeeded and may have fetched something."""
+        return [step for step in self.calls if step not in self.failures and self.may_look_up(step)]
+
+    def may_look_up(self, step: int) -> bool:
+        """A read, or a tool such as `wikipedia` that is held to be a write only because its name does not tell."""
+        call = self.calls[step]
+        if (role := self.catalog.role(call)) != "write" or self.catalog.stated_read_only(call) is not None:
+            return role == "read"
+        return _ACTIONS.isdisjoint(name_words(call.name))
 
     @cached_property
     def compared(self) -> Assessment | None:

@@ -5,17 +5,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import Flow, leaves
 from trajeval.analysis.path import cues
 from trajeval.analysis.path.run import Run, as_text
-from trajeval.analysis.path.statements import Fact
+from trajeval.analysis.path.statements import DAY_RANGE, Fact
 from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
 from trajeval.model import Case, Prose, Turn
+
+Use: TypeAlias = Literal["evidence", "raised", "sent"]
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK = re.compile(r"(?<![\d:+])\d\d:\d\d(?::\d\d)?(?! ?[AaPp]\.?[Mm]\b)")
@@ -24,8 +26,8 @@ _MAY_HAVE_MOMENT = re.compile(r"\d(?:[:/ ]|[.-]\d\d?[.-]|[ap]m|[AP]M|[snrt][tdh]
 _BARE_HOUR = re.compile(r"\b(?:at|by|before|after|until|from|to|and|around) (\d\d?)\b", re.I)
 _BARE_DAY = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
 _EPOCH = re.compile(r"(?<![\d.])(1\d{9})(?:\d{3})?(?!\d)")
-# Numbers that people take out of a longer token: a year, and the last digits of a card.
-_TAILS = re.compile(r"(\d{4})(?!\d)")
+# Numbers that people take out of a longer token: a year, a card's number, and its last digits.
+_DIGIT_RUN = re.compile(r"(?<!\d)\d{4,15}(?!\d)|\d{4}(?!\d)")
 _ESCAPE = re.compile(r"\\[nrt]")
 _QUERIES = frozenset("query q question search keywords term topic".split())
 _REFERENCES = frozenset("id ids account iban sku email phone".split())
@@ -58,7 +60,8 @@ class Passage:
     @cached_property
     def figures(self) -> list[float]:
         """Every number that could be read off it, in order of size."""
-        return sorted({*self.numbers, *map(float, _TAILS.findall(self.text))})
+        runs = _DIGIT_RUN.findall(self.text)
+        return sorted({*self.numbers, *map(float, runs), *(float(digits[-4:]) for digits in runs)})
 
     @cached_property
     def moments(self) -> dict[str, list[Moment]]:
@@ -74,7 +77,8 @@ class Passage:
             for match in _MOMENT.finditer(rest):
                 (dates if match["date"] else times).extend((read_date if match["date"] else read_time)(match[0]))
             times += [time for hour in _BARE_HOUR.findall(rest) for time in read_time(f"{hour}:00")]
-            dates += [(None, None, int(day)) for day in _BARE_DAY.findall(rest)]
+            days = [*_BARE_DAY.findall(rest), *(first or last for first, _, last in DAY_RANGE.findall(rest))]
+            dates += [(None, None, int(day)) for day in days]
         return {"date": dates, "time": [(hour, minute, None) for hour, minute, _ in times]}
 
     def holds(self, fact: Fact) -> bool:
@@ -115,16 +119,21 @@ class Sources:
         prompts = [step.text for step in run.case.steps if type(step) is Turn and step.role == "system"]
         self.instructions = _instructions("\n".join([*prompts, system_prompt or ""]))
         self.results = {step: Passage(self._returned(step), step) for step in run.calls}
-        told = [Passage(cues.YES_OR_NO.sub(" ", text), step) for step, text in run.user_turns.items()]
-        # What was only asked about, searched for or tried. Repeating it is fine; affirming it is a claim.
-        raised = [Passage(text, step) for step, text in run.user_turns.items()]
+        uses: dict[Use, list[Passage]] = {
+            "evidence": [Passage(cues.YES_OR_NO.sub(" ", text), step) for step, text in run.user_turns.items()],
+            "raised": [Passage(text, step) for step, text in run.user_turns.items()],
+            "sent": [],
+        }
         for step in filter(self._is_deed, run.calls):
-            chosen, tried = self._arguments(step)
-            told.append(Passage(chosen, step))
-            raised.append(Passage(tried, step))
-        self.passages, self._raised = (
+            values = [
+                (self._use(step, path, value), as_text(value)) for path, value in leaves(run.calls[step].args or {})
+            ]
+            for use, passages in uses.items():
+                passages.append(Passage(" ; ".join(text for own, text in values if own == use), step))
+        uses["evidence"] += self.results.values()
+        self.passages, self._raised, self._sent = (
             sorted((passage for passage in passages if passage.text), key=lambda passage: passage.step)
-            for passages in ([*told, *self.results.values()], raised)
+            for passages in uses.values()
         )
         silent = (step for step, call in run.calls.items() if call.output is None and call.error is None)
         # Any value after a result that is not in the trace may have come from it.
@@ -144,8 +153,12 @@ class Sources:
         return any(passage.holds(fact) for passage in self.recent(before))
 
     def was_raised(self, fact: Fact, before: int) -> bool:
-        end = _count(self._raised, before)
-        return any(passage.holds(fact) for passage in self._raised[max(end - _RECENT, 0) : end])
+        """Whether a value was asked about, searched for or tried. Repeating it is fine; affirming it is a claim."""
+        return any(passage.holds(fact) for passage in _latest(self._raised, before))
+
+    def sent_to(self, fact: Fact, before: int) -> int | None:
+        """The call that changed something under this id or address."""
+        return next((passage.step for passage in _latest(self._sent, before) if passage.holds(fact)), None)
 
     def has_number(self, value: float, slack: float, before: int) -> bool:
         ordered, first = self._figures
@@ -158,8 +171,7 @@ class Sources:
 
     def recent(self, before: int) -> list[Passage]:
         """The latest evidence, newest first."""
-        end = _count(self.passages, before)
-        return self.passages[max(end - _RECENT, 0) : end][::-1]
+        return _latest(self.passages, before)
 
     def moments(self, kind: str, before: int) -> Iterator[Moment]:
         """The dates or the times of day of the instructions and the latest evidence."""
@@ -184,7 +196,7 @@ class Sources:
     @cached_property
     def _first_moments(self) -> dict[tuple[str, Moment], int]:
         """A full date is also entered without its year and without its day, as a reply may give it."""
-        first = {}
+        first: dict[tuple[str, Moment], int] = {}
         for passage in reversed(self.passages):
             first |= {("time", time): passage.step for time in passage.moments["time"]}
             for year, month, day in passage.moments["date"]:
@@ -208,22 +220,16 @@ class Sources:
         output = self.run.output(step) if isinstance(call.output, str) and "\\u" in call.output else call.output
         return " ".join(as_text(part) for part in (output, call.error) if part is not None)
 
-    def _arguments(self, step: int) -> tuple[str, str]:
-        """Those that the agent may report as its own doing, and those that it only tried or searched for.
-
-        An id or an address that it merely sent something to is neither: that had to come from somewhere.
-        """
-        run = self.run
-        is_read = run.catalog.role(run.calls[step]) == "read"
-        chosen: list[Any] = []
-        tried: list[Any] = []
-        for path, value in leaves(run.calls[step].args or {}):
-            field = set(name_words(path)[-1:])
-            if step in run.failures or step in run.empty or field & (_QUERIES if is_read else _AMOUNTS):
-                tried.append(value)
-            elif is_read or not run.user_turns or not (field & _REFERENCES or _is_address(value)):
-                chosen.append(value)
-        return " ; ".join(map(as_text, chosen)), " ; ".join(map(as_text, tried))
+    def _use(self, step: int, path: str, value: Any) -> Use:
+        """The agent may report what it chose, but an id or an address had to come from somewhere."""
+        run, field = self.run, set(name_words(path)[-1:])
+        is_read = run.may_look_up(step)
+        if field & (_QUERIES if is_read else _AMOUNTS):
+            return "raised"
+        # Without the user's words, there is no telling what they gave.
+        if not run.user_turns or not (field & _REFERENCES or _is_address(value)):
+            return "evidence"
+        return "raised" if step in run.setbacks else "evidence" if is_read else "sent"
 
     def _is_deed(self, step: int) -> bool:
         return self.run.catalog.role(self.run.calls[step]) != "scratch"
@@ -231,6 +237,11 @@ class Sources:
 
 def _count(passages: list[Passage], before: int) -> int:
     return bisect_left(passages, before, key=lambda passage: passage.step)
+
+
+def _latest(passages: list[Passage], before: int) -> list[Passage]:
+    end = _count(passages, before)
+    return passages[max(end - _RECENT, 0) : end][::-1]
 
 
 def _is_address(value: Any) -> bool:

@@ -8,12 +8,23 @@ from itertools import pairwise
 from msgspec import Struct
 
 from trajeval.analysis.path import cues
-from trajeval.analysis.prose.facts import Term, read_terms
+from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.moments import Moment
+from trajeval.analysis.prose.terms import Term
 from trajeval.analysis.prose.units import Unit, find_unit
 from trajeval.analysis.prose.words import content_words
 
-_CODE = re.compile(r"```.*?(?:```|\Z)|(?<=\n)[ ]*\{[ ]*\n.*?(?:\n\}|\Z)|(?<!`)`[^`\n=(]{0,80}[=(][^`\n]{0,200}`", re.S)
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+# The end of a range that has no month of its own: "3 to 7 July", "July 3-7".
+DAY_RANGE = re.compile(
+    rf"\b(\d\d?) ?(?:[-–]|to|and) ?(?=\d\d? {_MONTH})|(?P<dated>{_MONTH} \d\d?) ?(?:[-–]|to) ?(\d\d?)\b(?![:.]\d)"
+)
+# Code, and a call that the agent wrote out as text.
+_CODE = re.compile(
+    r"""```.*?(?:```|\Z)|(?<!`)`[^`\n=(]{0,80}[=(][^`\n]{0,200}`"""
+    r"""|\{\s{0,20}"(?:action|tool|function)":.*?(?:\n\}|\Z)""",
+    re.S,
+)
 _BREAK = re.compile(
     r"\n|(?<=[.!?。])(?<!\b[A-Z]\.)(?<!\b[MD]r\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bp\.)(?<!\bNo\.)(?<!^\d\.)[ ]++(?![a-z\[(])",
     re.M,
@@ -22,17 +33,18 @@ _ITEM = re.compile(r"[-*•|#]|\d{1,2}[.)][ ]|[\w ]{1,30}:[ ]\S")
 _HAS_VALUE = re.compile(r"[\d@]|://|(?:ty|teen)\b")
 # Digits that state nothing: list markers, citations, positions, status codes, and the 100 of a percentage.
 _NO_VALUE = cues.cue(
-    r"""^[ *#]*+\d{1,2}[.)] |\[\d{1,2}\]|(?<![\w/])\d{1,3}/\d\d?\b(?!/)|\b\d+-(?:digit|bit|step|way|factor|character)\b
-    |\b(?:option|step|segment|leg|item|part|passenger|flight|point|phase) #?\d\b(?![.,:-]\d)|#\d\b|\blines? \d+(?:-\d+)?
-    |\bhttp \d{3}(?:(?:,| or| and) \d{3})*|(?:[*×x]|\\times) ?100\b|(?<=\d)(?:z|[+-]\d\d:00)\b(?<=:\d\dz)
-    |\b(?:business|working|calendar) (?=day)"""
+    r"""^[ *#]*+\d{1,2}[.)] |\[\d{1,2}\]|(?<![\w/])\d{1,3}/\d\d?\b(?!/)
+    |\b\d+-(?:digit|bit|step|way|factor|character)\b|#\d\b|\blines? \d+(?:-\d+)?
+    |\b(?:option|step|segment|leg|item|part|passenger|flight|point|phase) #?\d\b(?![.,:-]\d)
+    |\bhttp \d{3}(?:(?:,| or| and) \d{3})*|(?:[*×x]|\\times) ?100\b
+    |\b(?:business|working|calendar) (?=day)|(?<=:\d\d:\d\d)[+-]\d\d:\d\d"""
 )
 # What `read_terms` would take apart: paths, and codes that mix digits and letters.
 _OPAQUE = re.compile(
     r"(?<![\w./@:-])(?:(?=[\w./-]{0,200}?\d)[\w.-]{1,80}(?:/[\w.-]{1,80}){1,20}\.[a-z]{2,4}|\d[A-Z][A-Z\d]{4,}"
     r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b"
 )
-_JOINED = re.compile(r"(?<=\d)(?:-(?=[a-z]{3})|T(?=\d\d:))")
+_HOURS_AND_MINUTES = re.compile(r"(?<=\d) ?h ?(\d\d?) ?m\b")
 _STANDARD = re.compile(r"(?:utf|sha|aes|rsa|iso|rfc|covid|base|int|uint|float|ipv|oauth|python|gpt|win|x)-?\d+", re.I)
 _NAME = r"(?!The |An? )[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}\b"
 _NAMED = re.compile(
@@ -41,8 +53,8 @@ _NAMED = re.compile(
     r"""|(?:titled|called|named|subject|says|reads|states):? ["“']([^"”'\n]{4,200})["”']"""
 )
 _ANY_NAME = re.compile(rf"(?<!\bthe )(?<!\ba )(?<!\bin )(?<!\bat )(?<!\bof )(?<![\w:])({_NAME})(?!\**:)")
-_SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
 _ROUGHLY = frozenset("about around approximately roughly nearly almost over under ~ ≈".split())
+_SHORT_SENTENCE = 36
 _LONGEST_SENTENCE = 600
 
 
@@ -110,14 +122,19 @@ class Sentence:
 
 def read_sentences(text: str) -> list[Sentence]:
     """The sentences of a text, less any code. All that follows "an example:" is part of the example."""
-    sentences, lead, is_example = [], "", False
+    sentences: list[Sentence] = []
+    lead, is_example = "", False
     for line in filter(None, map(str.strip, _BREAK.split(_CODE.sub(" ", text)))):
         for piece in _pieces(line):
-            is_item = is_example or _ITEM.match(piece)
-            sentences.append(Sentence(piece, lead if is_item else ""))
-            if not is_item:
-                lead = piece if piece.rstrip("*").endswith(":") else ""
-                is_example = cues.ILLUSTRATION.search(lead) is not None
+            if is_example or _ITEM.match(piece):
+                sentences.append(Sentence(piece, lead))
+                continue
+            # "I looked it up." says nothing itself, and vouches for what comes next.
+            last = sentences[-1].text if sentences else ""
+            vouches = len(last) < _SHORT_SENTENCE and cues.SOURCED.match(last) and not _HAS_VALUE.search(last)
+            sentences.append(Sentence(piece, last if vouches else ""))
+            lead = piece if piece.rstrip("*").endswith(":") else ""
+            is_example = cues.ILLUSTRATION.search(lead) is not None
     return sentences
 
 
@@ -134,33 +151,31 @@ def _pieces(line: str) -> Iterator[str]:
 
 def _values(text: str) -> Iterator[Fact]:
     yield from (Fact("identifier", token) for token in _OPAQUE.findall(text))
-    terms = read_terms(_NO_VALUE.sub(" ", _JOINED.sub(" ", _OPAQUE.sub(" ", text))))
-    edge = Term("pause", "", "")
-    for (before, term), after in zip(pairwise([edge, *terms]), [*terms[1:], edge], strict=False):
+    text = _HOURS_AND_MINUTES.sub(r" h \1 min", _OPAQUE.sub(" ", text))
+    terms = read_terms(_NO_VALUE.sub(" ", DAY_RANGE.sub(lambda days: days["dated"] or "", text)))
+    for before, term in pairwise([Term("pause", "", ""), *terms]):
         if term.kind in ("date", "time"):
             yield Fact(term.kind, term.text, term.readings)
         elif term.kind == "identifier" and _is_particular(term.text):
             yield Fact("identifier", term.text)
-        elif fact := _number(before, term, after):
+        elif fact := _number(before, term):
             yield fact
 
 
-def _number(before: Term, term: Term, after: Term) -> Fact | None:
-    number, unit, text = term.number, term.unit, term.text
+def _number(before: Term, term: Term) -> Fact | None:
+    number, unit = term.number, term.unit
     if number is None or number.spelling == "ordinal" or number.parts:
         return None
     # Small numbers in words are mostly figures of speech: "one moment", "the two of them".
     if number.spelling == "words" and (number.value < 13 or not unit):
         return None
-    scale = 1.0
-    if unit == find_unit("M"):
-        scale, unit = _SCALES["M"], None
-    elif after.text in _SCALES:
-        scale, text = _SCALES[after.text], text + after.text
+    scale, unit = (1e6, None) if unit == find_unit("M") else (1, unit)  # Millions are likelier than molars.
     value, slack = abs(number.value) * scale, number.precision * scale / 2
-    if before.kind == "comparison" or before.text.lower() in _ROUGHLY:
-        slack = max(slack, value * 0.05 * (before.key != "="))
-    return Fact("number", text, (), value, slack + 1e-9, unit, before.key in ("=", "≈"))
+    if before.kind == "comparison" and before.key != "=":
+        slack = max(slack, value * (0.1 if value >= 1 else 1))
+    elif before.text.lower() in _ROUGHLY:
+        slack = max(slack, value * 0.05)
+    return Fact("number", term.text, (), value, slack + 1e-9, unit, before.key in ("=", "≈"))
 
 
 def _is_particular(token: str) -> bool:

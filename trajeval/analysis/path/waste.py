@@ -12,7 +12,7 @@ from trajeval.analysis.path.cues import YES_OR_NO, cue
 from trajeval.analysis.path.grounding import Grounding
 from trajeval.analysis.path.run import Reply, Run, as_text, shorten, topic_words
 from trajeval.analysis.prose.words import content_words
-from trajeval.model import Call, Finding, Prose, Reference
+from trajeval.model import Call, Finding, Prose, Reference, Turn
 
 LOOP_LENGTH = 3
 _KEY = re.compile(r'"[^"\n]{0,60}": ?|\\[nrt]')
@@ -157,8 +157,8 @@ class Usage:
         """The last step at which the agent wrote each word, in a reply, its reasoning or an argument."""
         last = dict(self._last_told)
         for index, step in enumerate(self.run.case.steps):
-            if type(step) is Prose or (type(step) is Call and step.args):
-                text = step.text if type(step) is Prose else _KEY.sub(" ", as_text(step.args))
+            if not isinstance(step, Turn):
+                text = step.text if isinstance(step, Prose) else _KEY.sub(" ", as_text(step.args or ""))
                 last |= {word: index for word in content_words(text) if last.get(word, -1) < index}
         return last
 
