@@ -103,6 +103,8 @@ def test_errors_are_printed_with_their_place():
     [
         ([], "", "runs.jsonl|no cases"),
         ([BROKEN], "", "runs.jsonl"),
+        ([run(1, agent_trajectory=5)], "", "Every case ended in an error"),
+        ([{"format": "trajeval-report", "version": 1}, RIGHT], "", "load_report"),
         ([RIGHT], "--fail-under 90", "from 0 to 1"),
         ([RIGHT], "--fail-under nan", "from 0 to 1"),
         ([RIGHT], "--measure score", "needs --fail-under"),

@@ -132,3 +132,13 @@ def test_tasks_come_from_a_spreadsheet_with_its_own_headers(tmp_path):
     for source in ("cases", "references"):
         report = quietly(agent=lambda question: "The answer is 4.", columns=columns, **{source: tmp_path / "tasks.csv"})
         assert values(report, "passed") == [True, False]
+
+
+def test_a_key_in_an_agents_error_stays_out_of_the_report(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key-1234")
+
+    def agent(question):
+        raise RuntimeError("Refused made-up-key-1234 and sk-another-one.")
+
+    (error,) = values(quietly(agent=agent, references=[task(1)]), "error")
+    assert "Refused" in error and "1234" not in error and "another" not in error

@@ -32,8 +32,8 @@ class Work(Generic[Item, Output]):
             return bytes(cloudpickle.dumps(self.function))
         except Exception as error:
             raise UnsendableError(
-                f"An evaluator cannot be sent to another process ({error}). Leave out the executor, or use a "
-                "ThreadPoolExecutor; evaluators that wait on a model run in threads by default."
+                f"An evaluator cannot be sent to another process ({error}). Leave out the executor, use a "
+                "ThreadPoolExecutor, or give llm= as a model's name."
             ) from error
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from trajeval.analysis.compare import NO_REFERENCE
 from trajeval.evaluators.base import Evaluator
 from trajeval.evaluators.result import Result, build_result
 from trajeval.evaluators.table import load_evaluator
+from trajeval.judge.keys import hide_in_error, hide_in_reply, keys_of
 from trajeval.model import Assessment, Case
 from trajeval.readers.case import IDENTITY_KEYS, read_case
 from trajeval.readers.sources import Record
@@ -31,7 +33,9 @@ class Run:
 
 
 def describe_error(error: BaseException) -> str:
-    return str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}".removesuffix(": ")
+    """The text ends up in saved reports, and a server's error may echo the key that an agent sent it."""
+    text = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}".removesuffix(": ")
+    return hide_in_error(hide_in_reply(text, keys_of(None)), [])
 
 
 def unreadable(where: str, data: Mapping[str, Any], problem: str) -> Run:
@@ -98,7 +102,7 @@ class Scorer:
 
     def complete(self, result: Result, run: Run, label: str) -> Result:
         """Add what belongs to this report rather than to the evaluator: its label, and the user's columns."""
-        if self.references.tasks and not run.case.references and "no reference" in result["reasoning"]:
+        if self.references.tasks and NO_REFERENCE in result["reasoning"]:
             result["reasoning"] += f" {self.references.explain_miss(run.case)}"
         if label != result["evaluator"]:
             result.update(evaluator=label, settings=result["settings"] | {"evaluator": result["evaluator"]})

@@ -1,13 +1,10 @@
 """Means with 95% intervals, in which repeated trials of one task do not count as independent evidence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from math import fsum, sqrt
-from random import Random
 from statistics import NormalDist
-from typing import NamedTuple, TypeVar
-
-Item = TypeVar("Item")
+from typing import NamedTuple
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -76,20 +73,3 @@ def paired_difference(differences: Sequence[float]) -> Estimate:
     margin = Z * sqrt(((fsum(change * change for change in differences) + 1) / size - centre * centre) / size)
     low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
     return Estimate(value, min(value, low), max(value, high), len(differences))
-
-
-def bootstrap(
-    groups: Sequence[Sequence[Item]], statistic: Callable[[list[Item]], float | None], rounds: int = 1000
-) -> Estimate:
-    """Any statistic with its percentile interval, resampling whole groups. Seeded, so it always gives the same."""
-    items = [item for group in groups for item in group]
-    value = statistic(items) if items else None
-    if value is None:
-        return NO_ESTIMATE
-    random = Random(0)
-    samples = ([item for group in random.choices(groups, k=len(groups)) for item in group] for _ in range(rounds))
-    drawn = sorted(found for found in map(statistic, samples) if found is not None)
-    if len(groups) < 2 or not drawn:
-        return Estimate(value, None, None, len(items))
-    tail = len(drawn) // 40
-    return Estimate(value, min(value, drawn[tail]), max(value, drawn[-1 - tail]), len(items))
