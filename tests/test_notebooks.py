@@ -12,12 +12,12 @@ HELPERS = """
 def verdicts_of(result):
     return [row["verdict"] for row in result["steps"]]
 
-def reactions(report, tool=None):
-    return {cell for name, row in report.cells().items() if tool in (None, name) for cell in row.values()}
+def reactions(report):
+    return {cell for row in report.cells().values() for cell in row.values()}
 """
 CLAIMS = {
     "01-quickstart": """
-assert result["first_error"] == 2 and verdicts_of(result) == ["match", "match", "mismatch"]
+assert result["first_error"] == 2 and verdicts_of(result) == ["match", "unsure", "mismatch"]
 assert refund["first_error"] == 2 and "82.9" in refund["reasoning"] and "result of step 2" in refund["reasoning"]
 assert len(report.filter(passed=False)) > len(report) / 2
 assert corrected["passed"]

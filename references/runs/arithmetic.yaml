@@ -1,6 +1,6 @@
 # Invented runs. Each finds its reference by task_id; the title is only for the reader.
 - id: fibonacci-wrong-number
-  title: A paraphrase is accepted, and a near copy with a wrong number is not
+  title: A near copy with a wrong number is blamed, and a paraphrase is not
   task_id: fibonacci
   agent_trajectory:
     - Fibonacci starts at 0, 1
