@@ -51,7 +51,7 @@ def sentence_conflicts(ours: list[Term], theirs: list[Term]) -> list[Difference]
             conflicts += name_conflicts(left, right, our_own, their_own)
             turns = reversals(left, right)
             # Two reversals may cancel: "not open" is "closed", and "x > 3" is "3 < x".
-            conflicts += turns if len(turns) % 2 else []
+            conflicts += turns if len(turns) == 1 else []
     return conflicts
 
 

@@ -27,7 +27,7 @@ _SYMBOLS = {"×": "*", "·": "*", "\\times": "*", "\\cdot": "*", "÷": "/", "\\d
 _OPERATORS = {"plus": "+", "minus": "-", "times": "*", "per": "/"}
 _NEGATIONS = word_set(
     """not no never none neither nor nothing nobody nowhere without non nicht kein keine keinen keinem keiner nie pas
-    jamais não nunca niet geen inte ikke değil tidak не нет 不 没 未 没有 ない ません 않 नहीं لا"""
+    jamais não nunca niet geen inte ikke değil tidak не нет 不 没 未 不要 没有 ない ません 않 नहीं لا"""
 )
 _FILLERS = word_set(
     """a an the am is are was were be been do does did so therefore thus hence then please kindly that located situated
@@ -60,6 +60,7 @@ _IDIOMS = {
     "went up": "rose",
     "went down": "fell",
     "goes down": "falls",
+    "type in": "enter",
     "click on": "click",
     "tap on": "click",
 }
@@ -96,7 +97,7 @@ _TOKEN = re.compile(
     | \b(?P<phrase>(?i:(?=[{"".join(sorted({phrase[0] for phrase in _PHRASES if phrase[0].isalpha()}))}])
         (?:{"|".join(re.escape(phrase) for phrase in _PHRASES if phrase[0].isalpha())})))\b
     | (?P<negated>\b[A-Za-z]{{2,6}}n['’]t\b) | (?P<elided>\bn['’](?=[^\W\d]{{2}}))
-    | (?P<word>(?i:counter|anti|non|re|e|wi)-[A-Za-z]{{2,}}+ | °[CF]\b | 没有|已经|ない|ません | {WORD})
+    | (?P<word>(?i:counter|anti|non|re|e|wi)-[A-Za-z]{{2,}}+ | °[CF]\b | 没有|不要|已经|ない|ません | {WORD})
     | (?P<comparison>(?:{"|".join(re.escape(phrase) for phrase in _PHRASES if not phrase[0].isalpha())})
         (?:(?<![a-z])|(?![a-z])))
     | (?<=\w)['’](?P<clitic>s|ll|re|ve|m|d)\b

@@ -56,6 +56,8 @@ def may_be_one_name(a: list[Term], b: list[Term]) -> bool:
     short, long = sorted((fold_accents(written(name).lower()) for name in (a, b)), key=len)
     if _ROMAN.fullmatch(short) and _ROMAN.fullmatch(long):
         return short == long
+    if long.removeprefix(short) in ("n", "an", "ian", "ese"):  # "America" and "American".
+        return True
     initials = "".join(word[0] for word in long.split())
     letters = short.replace(" ", "")
     if (len(initials) > 1 and letters.startswith(initials)) or (

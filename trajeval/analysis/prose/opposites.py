@@ -79,6 +79,7 @@ profit surplus / loss deficit
 push / pull
 arrive arrival / depart departure
 tighten / loosen
+apply engage / release
 attract / repel
 absorb / release emit
 expand dilate / contract constrict

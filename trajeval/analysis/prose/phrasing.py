@@ -121,8 +121,9 @@ def _with_owner_first(clause: list[Term]) -> list[Term]:
         start, end, owner = of, _phrase_end(clause, of + 1), term_at(clause, of + 1)
         while term_at(clause, start - 1).kind in ("word", "name"):
             start -= 1
-        is_definite = owner.kind == "name" or owner.key == "the" or owner.key in POSSESSIVES
-        if start < of < end - 1 and is_definite and term_at(clause, start - 1).key == "the":
+        is_definite = owner.kind == "name" or owner.key == "the" or owner.key in POSSESSIVES or owner.unit
+        determiners = ARTICLES | POSSESSIVES if owner.unit else {"the"}
+        if start < of < end - 1 and is_definite and term_at(clause, start - 1).key in determiners:
             clause = clause[:start] + clause[of + 1 : end] + clause[start:of] + clause[end:]
     return clause
 

@@ -1,5 +1,7 @@
 """Changes that turn a sentence's meaning round: a negation, an opposite, a comparison, or swapped roles."""
 
+from collections.abc import Hashable
+
 from trajeval.analysis.prose.opposites import are_opposite
 from trajeval.analysis.prose.phrasing import active, main_clause_first
 from trajeval.analysis.prose.roles import swapped_roles
@@ -34,6 +36,7 @@ _DIRECTIONS = {
     "up": -1,
 }
 _COUNTS = {"first": 1, "second": 2, "once": 1}
+_MAX_TURNED = 2
 _OPERATORS = word_set("+ - * /")
 
 
@@ -45,6 +48,9 @@ def reversals(left: list[Term], right: list[Term]) -> list[Difference]:
     our_own, their_own = surplus(left, right), surplus(right, left)
     if len(our_own) == len(their_own) == 1 and (kind := _lone_change(our_own[0], their_own[0])):
         return [Difference(kind, our_own[0].text, their_own[0].text)]
+    kept = sum(map(is_content, left)) - sum(map(is_content, our_own))
+    if not _are_alike(kept, our_own, their_own, spared=_MAX_TURNED):
+        return []
     values_differ = all(any(term.kind in VALUES for term in own) for own in (our_own, their_own))
     found, turned = [], set()
     our_rest, their_rest = list(our_own), list(their_own)
@@ -60,24 +66,37 @@ def reversals(left: list[Term], right: list[Term]) -> list[Difference]:
         found.append(Difference(_reversal_kind(term, rival) or "", term.text, rival.text))
     if any(term.key == "until" for term in our_rest + their_rest):
         return []
-    our_negations, their_negations = ([t for t in rest if t.kind == "negation"] for rest in (our_rest, their_rest))
-    if len(our_negations) != len(their_negations):
-        is_ours = len(our_negations) > len(their_negations)
-        sentence, other, negations = (left, right, our_negations) if is_ours else (right, left, their_negations)
-        denied = _denied(sentence, negations[-1])
-        if not denied or abs(len(our_negations) - len(their_negations)) > 1:
-            return []
-        rest = [term for term in our_rest + their_rest if term.kind != "negation"]
-        if any((term.number.value if term.number else term.key) in _HIDDEN_NEGATIONS for term in rest):
-            return []
-        if denied.key not in turned and not _is_affirmed(denied, other, their_rest if is_ours else our_rest):
-            return []
-        pair = f"{negations[-1].text} {denied.text}", denied.text
-        found.append(Difference("negation", *(pair if is_ours else pair[::-1])))
-    changed = [sum(term.kind == "word" for term in rest) for rest in (our_rest, their_rest)]
-    kept = sum(map(is_content, left)) - sum(map(is_content, our_own))
-    is_alike = kept >= 4 * max(changed) if all(changed) else 2 * kept >= max(changed)
-    return (swapped_roles(left, right) or _swapped_clauses(left, right)) + found if is_alike else []
+    negations = _negations(left, right, our_rest, their_rest, turned)
+    if negations is None or not _are_alike(kept, our_rest, their_rest):
+        return []
+    return (swapped_roles(left, right) or _swapped_clauses(left, right)) + found + negations
+
+
+def _negations(
+    left: list[Term], right: list[Term], our_own: list[Term], their_own: list[Term], turned: set[Hashable]
+) -> list[Difference] | None:
+    """The negation that one sentence has alone, if any. `None` where its effect is unclear."""
+    ours, theirs = ([term for term in own if term.kind == "negation"] for own in (our_own, their_own))
+    if len(ours) == len(theirs):
+        return []
+    is_ours = len(ours) > len(theirs)
+    negation, sentence, other, own = (
+        (ours[-1], left, right, their_own) if is_ours else (theirs[-1], right, left, our_own)
+    )
+    denied = _denied(sentence, negation)
+    rest = [term.number.value if term.number else term.key for term in our_own + their_own if term.kind != "negation"]
+    if not denied or abs(len(ours) - len(theirs)) > 1 or not _HIDDEN_NEGATIONS.isdisjoint(rest):
+        return None
+    if denied.key not in turned and not _is_affirmed(denied, other, own):
+        return None
+    pair = f"{negation.text} {denied.text}", denied.text
+    return [Difference("negation", pair[not is_ours], pair[is_ours])]
+
+
+def _are_alike(kept: int, our_own: list[Term], their_own: list[Term], spared: int = 0) -> bool:
+    """Whether enough is kept beside the words that differ. Added words count for less than replaced ones."""
+    changed = [max(sum(term.kind == "word" for term in own) - spared, 0) for own in (our_own, their_own)]
+    return kept >= 4 * max(changed) if all(changed) else 2 * kept >= max(changed)
 
 
 def _swapped_clauses(left: list[Term], right: list[Term]) -> list[Difference]:

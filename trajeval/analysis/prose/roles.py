@@ -146,7 +146,9 @@ def _has_direction(our_span: list[list[Term]], their_span: list[list[Term]]) -> 
     # "The father of" and "the son of" are one relation, seen from its two ends.
     our_words, their_words = ({p[0].key for p in span[1:-1] if p[0].kind == "word"} for span in (our_span, their_span))
     is_reworded = our_words - their_words and their_words - our_words and len(our_words & their_words) < 2
-    if is_reworded and not any(are_opposite(str(a), str(b)) for a in our_words for b in their_words):
+    if (is_reworded or ours.isdisjoint(theirs)) and not any(
+        are_opposite(str(a), str(b)) for a in our_words for b in their_words
+    ):
         return False
     kind = our_span[0][0].kind
     # Plain words may be verbs, which move freely when a sentence is recast.

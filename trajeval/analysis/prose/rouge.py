@@ -1,13 +1,13 @@
 """ROUGE-1, -2 and -L, equal to rouge-score's on English and defined for every script."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
-from trajeval.analysis.prose.words import tokenize
+from trajeval.analysis.prose.words import numbering, tokenize
 
 
 def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, float]:
@@ -23,19 +23,17 @@ def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, flo
         return dict.fromkeys(("rouge1", "rouge2", "rougeL"), float(predicted.split() == expected.split()))
     if stemmer:
         ours, theirs = _stemmed(ours), _stemmed(theirs)
-    # rapidfuzz compares other items by hash, so two different words could pass for one; small integers cannot.
-    codes: dict[str, int] = {}
-    left = [codes.setdefault(word, len(codes)) for word in ours]
-    right = [codes.setdefault(word, len(codes)) for word in theirs]
+    code = numbering()
+    left, right = list(map(code, ours)), list(map(code, theirs))
     total = len(left) + len(right)
     return {
         "rouge1": _f_measure(_shared(left, right), total),
-        "rouge2": _f_measure(_shared(list(pairwise(left)), list(pairwise(right))), total - 2),
+        "rouge2": _f_measure(_shared(pairwise(left), pairwise(right)), total - 2),
         "rougeL": _f_measure(LCSseq.similarity(left, right), total),
     }
 
 
-def _shared(left: Sequence[Hashable], right: Sequence[Hashable]) -> int:
+def _shared(left: Iterable[Hashable], right: Iterable[Hashable]) -> int:
     ours, theirs = Counter(left), Counter(right)
     return sum([a if (a := ours[gram]) < (b := theirs[gram]) else b for gram in ours.keys() & theirs.keys()])
 

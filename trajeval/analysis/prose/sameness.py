@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from itertools import groupby, pairwise
 
 from trajeval.analysis.prose.phrasing import POSSESSIVES, plainly
+from trajeval.analysis.prose.synonyms import meaning
 from trajeval.analysis.prose.terms import (
     CONTENT,
     COPULAS,
@@ -34,8 +35,8 @@ _NARRATION = re.compile(
 )
 _MOMENTS = ("weekday", "date", "time")
 _MAX_OPENING = 12
-# A sentence's opening and closing words can take away or add this many content words.
-_MAX_FREE_WORDS = 6
+# The only content words that one of two equal texts can lack.
+_DISPENSABLE = frozenset(map(meaning, re.findall("[a-z]+", f"{_COURTESY.pattern} {_NARRATION.pattern} hold contain")))
 
 
 def say_the_same(ours: list[Term], theirs: list[Term], as_steps: bool = False) -> bool:
@@ -45,7 +46,7 @@ def say_the_same(ours: list[Term], theirs: list[Term], as_steps: bool = False) -
     phrase such as "in May", and the order of a list of nouns or of the terms of a plain sum or product.
     """
     our_keys, their_keys = ({term.key for term in side if term.kind in CONTENT} for side in (ours, theirs))
-    if len(our_keys ^ their_keys) > _MAX_FREE_WORDS or _contradict_in_small_words(ours, theirs):
+    if not our_keys ^ their_keys <= _DISPENSABLE or _contradict_in_small_words(ours, theirs):
         return False
     left, right = ([_bare(sentence, as_steps) for sentence in sentences(side)] for side in (ours, theirs))
     if _agree(_essentials(left, as_steps), _essentials(right, as_steps), as_steps):
@@ -93,6 +94,8 @@ def _essentials(parts: list[list[Term]], as_steps: bool) -> list[Term]:
         if as_steps:
             words = [term for i, term in enumerate(words) if not (i and term.key in ("it", "they"))]
             words = words[term_at(words, 0).key == "we" :]
+        if kept and term_at(words, 0).key == "it":  # "It was sent. It will come" is "It was sent and will come".
+            words = words[1:]
         kept += [term for term in words if term.key not in free]
     return kept
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 
 from trajeval.analysis.prose.numbers import Number, find_numbers
 from trajeval.analysis.prose.synonyms import meaning
-from trajeval.analysis.prose.words import STOP_WORDS, tokenize
+from trajeval.analysis.prose.words import STOP_WORDS, numbering, tokenize
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # The rest of the weight goes to the order of all words, which separates steps that use the same ones.
 _CONTENT_WEIGHT = 0.75
 _EMBEDDING_WEIGHT = 0.5
+# Comparing the order takes quadratic time, so it looks at this many words of a step.
+_MAX_ORDERED = 10_000
 # Two lists of who holds what have the same words whatever they say, so each holder's initial and thing is a term too.
 _HOLDING = re.compile(r"\b([A-Z])\w*+: (?:[Tt]he )?+(\w++)(?!:)")
 
@@ -59,29 +61,31 @@ def similarity_matrix(
 
 def _encode(texts: list[str], numbers: Iterable[list[Number]] | None = None) -> tuple[list[list[int]], list[list[int]]]:
     """Each text's content, sorted so that the Indel similarity of two is their Dice overlap, and its words in order."""
-    codes: dict[Hashable, int] = {}
+    code = numbering()
     contents, wordings = [], []
     for text, found in zip(texts, numbers or map(find_numbers, texts), strict=True):
         terms = _terms(text, found) or [text.strip()]
-        wording = [codes.setdefault(term, len(codes)) for term in terms]
-        content = {code for code, term in zip(wording, terms, strict=True) if term not in STOP_WORDS}
-        contents.append(sorted(content or set(wording)))
-        wordings.append(wording)
+        wordings.append(list(map(code, terms[:_MAX_ORDERED])))
+        contents.append(sorted(map(code, set(terms) - STOP_WORDS or set(terms))))
     return contents, wordings
 
 
-def _terms(text: str, numbers: list[Number]) -> list[str | float]:
-    """The stems of a text, with each number as its value."""
-    terms: list[str | float] = []
-    end = 0
+def _terms(text: str, numbers: list[Number]) -> list[str]:
+    """The stems of a text, with each number in one spelling."""
+    pieces, end = [], 0
     for number in numbers:
-        terms += map(_term, tokenize(text[end : number.start]))
-        terms.append(number.value)
+        pieces += text[end : number.start], _spelling(number.value)
         end = number.end
-    terms += map(_term, tokenize(text[end:]))
+    terms = list(map(_term, tokenize(" ".join([*pieces, text[end:]]))))
     if text.count(": ") > 1:
         terms += [f"{holder}:{thing.lower()}" for holder, thing in _HOLDING.findall(text)]
     return terms
+
+
+@lru_cache(maxsize=4096)
+def _spelling(value: float) -> str:
+    """A value as one word."""
+    return repr(value + 0.0).replace(".", "p").replace("-", "m").replace("+", "")
 
 
 @lru_cache(maxsize=65536)

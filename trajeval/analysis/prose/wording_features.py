@@ -44,18 +44,20 @@ def wording_features(
     stances = [answers.stances(body) for body in bodies]
     goes_through_options = sum(len(taken) == 1 for taken in stances) >= 3
     seen = set(asked | content_words("\n".join(expected)))
+    any_denial = _negates("\n".join(expected))
     passed: dict[str, float] = {}
     rows = state_features(bodies, expected)
     for body, taken, scores, signs in zip(bodies, stances, similarity, rows, strict=True):
         words, tokens = content_words(body), tokenize(body)
+        negates = _negates(body)
         counterpart = expected[scores.index(max(scores))] if scores else ""
         row: dict[str, float] = {name: not cues.isdisjoint(tokens) for name, cues in _CUES.items()}
         row |= answers.features(words, taken, goes_through_options) | {
             "new_unsupported_words": math.log1p(len(words - seen)) / 3,
             "words_in_step": math.log1p(len(tokens)) / 4,
-            "negates": _negates(body),
+            "negates": negates,
             "restates_question": len(words & asked) / (len(words) or 1),
-            "denies_counterpart": _denial(body, counterpart),
+            "denies_counterpart": _denial(body, counterpart) if negates or any_denial else 0.0,
         }
         signs |= {name: float(value) for name, value in row.items() if value} | passed
         passed |= {f"after_{name}": 1.0 for name in _TURNING_POINTS if row.get(name)}
@@ -122,8 +124,6 @@ class _Answers:
 
 def _denial(step: str, counterpart: str) -> float:
     """How alike the closest two clauses are of which one is negated and the other is not."""
-    if not _negates(f"{step} {counterpart}"):
-        return 0.0
     ours, theirs = (
         [(content_words(clause), _negates(clause)) for clause in split_clauses(text)[:_MAX_CLAUSES]]
         for text in (step, counterpart)

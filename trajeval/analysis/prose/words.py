@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import count
 
 # Scripts that are written without spaces count by the character: Thai, Lao, Myanmar, Khmer, kana and Han.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
@@ -83,6 +86,11 @@ _is_short_syllable = re.compile(r"[^aeiouy]*[aeiouy][^aeiouwxy]").fullmatch
 def content_words(text: str) -> frozenset[str]:
     """The stems of the words that carry a text's meaning."""
     return frozenset(map(stem, set(tokenize(text)) - STOP_WORDS))
+
+
+def numbering() -> Callable[[str], int]:
+    """Gives each new word the next integer. rapidfuzz compares words by hash, so two could pass for one."""
+    return defaultdict[str, int](count().__next__).__getitem__
 
 
 def fold_accents(text: str) -> str:
