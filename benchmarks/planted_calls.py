@@ -3,12 +3,12 @@
 Usage: python benchmarks/planted_calls.py DATA_FOLDER
 """
 
-import json
-import sys
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+from labelled import data_parser, read_set
 
 from trajeval import Result, load_evaluator
 from trajeval.analysis.calls.catalog import Catalog
@@ -49,21 +49,20 @@ def is_blamed(plant: Plant, result: Result) -> bool:
     )
 
 
-def measure(path: Path) -> None:
+def measure(folder: Path, name: str) -> None:
     evaluator = load_evaluator("trajectory")
     planted: Counter[str] = Counter()
     blamed: Counter[str] = Counter()
-    for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+    for case in read_set(folder, name):
         if case["label"]["success"] and evaluator.invoke(case)["passed"]:
             for plant in plant_errors(case, KINDS[:3]) + swap_order(case):
                 planted[plant.kind] += 1
                 blamed[plant.kind] += is_blamed(plant, evaluator.invoke(plant.case))
     for kind in KINDS:
-        print(f"{path.stem:<14}{kind:<18}{blamed[kind]:>4} of {planted[kind]}")
+        print(f"{name:<14}{kind:<18}{blamed[kind]:>4} of {planted[kind]}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
+    data = data_parser(__doc__).parse_args().data
     for name in ("tau_airline", "workbench"):
-        measure(Path(sys.argv[1], "calls", f"{name}.jsonl"))
+        measure(data / "calls", name)

@@ -1,4 +1,4 @@
-"""Times trajeval beside its peers and beside itself. Usage: python benchmarks/speed.py DATA_FOLDER [SECTION ...]"""
+"""Times trajeval beside its peers and beside itself."""
 
 import gc
 import json
@@ -16,6 +16,7 @@ from typing import Any
 
 import peers
 import workloads
+from labelled import data_parser, read_set
 
 from trajeval import evaluate, load_evaluator, read_cases
 
@@ -42,10 +43,6 @@ def report(label: str, times: Mapping[str, float], cases: int = 1) -> None:
     (_, ours), *others = times.items()
     ratios = "".join(f"  {name} {spent / ours:.2f}x" for name, spent in others)
     print(f"{label:<44}{ours / cases * 1000:>10.3f} ms{ratios}", flush=True)
-
-
-def load(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def matching(data: Path) -> None:
@@ -75,7 +72,7 @@ def agents(data: Path) -> None:
                 match(*pair)
 
     for name in ("tau_airline", "workbench"):
-        cases = load(data / "calls" / f"{name}.jsonl")
+        cases = read_set(data / "calls", name)
         pairs = [(case["agent_trajectory"], _one_message(case["reference"]["agent_trajectory"])) for case in cases]
         works = {
             "trajeval": partial(evaluator.batch, cases),
@@ -105,7 +102,7 @@ def prose(data: Path) -> None:
     evaluator.invoke(workloads.reasoning(5))
     # One round each, since a second would find its texts in our caches.
     for name in ("mr_gsm8k", "processbench_math"):
-        cases = load(data / "reasoning" / f"{name}.jsonl")
+        cases = read_set(data / "reasoning", name)
         works = {"trajeval": partial(evaluator.batch, cases), "rouge-score": partial(all_pairs, cases)}
         report(name, seconds(works, 1), len(cases))
     report("1,000 steps against 1,000", seconds({"trajeval": partial(evaluator.invoke, workloads.reasoning(1000))}, 1))
@@ -137,7 +134,7 @@ def interfaces(data: Path) -> None:
     from trajeval.cli import app
 
     path = data / "calls" / "tau_airline.jsonl"
-    cases, evaluator = load(path), load_evaluator("trajectory")
+    cases, evaluator = read_set(path.parent, path.stem), load_evaluator("trajectory")
     results = evaluator.batch(cases)
     works: dict[str, Work] = {
         "invoke": lambda: [evaluator.invoke(case) for case in cases],
@@ -194,8 +191,9 @@ def _peak(work: Work) -> int:
 SECTIONS = {section.__name__: section for section in (matching, agents, prose, start, interfaces, growth)}
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not SECTIONS.keys() >= set(sys.argv[2:]):
-        sys.exit(f"{__doc__}\nSections: {', '.join(SECTIONS)}")
-    for chosen in sys.argv[2:] or SECTIONS:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    arguments = parser.parse_args()
+    for chosen in arguments.only:
         print(f"\n{SECTIONS[chosen].__doc__}")
-        SECTIONS[chosen](Path(sys.argv[1]))
+        SECTIONS[chosen](arguments.data)

@@ -320,13 +320,14 @@ def test_a_few_words_are_prose_in_a_search_but_not_in_the_name_of_a_thing():
 
 def test_a_recorded_run_with_failures_scores_one_against_itself_but_a_loop_does_not():
     refused, done = call("pay", error="Timeout", amount=5), call("pay", amount=5)
-    run = [refused, {"name": "pay", "args": "{amount"}, done]
+    run = [refused, {"name": "pay", "raw_args": "{amount"}, done]
     assert judge(run, run)["score"] == 1
     assert verdicts(judge([refused, refused, done], [refused, done])) == ["match", "failed", "match"]
 
 
 def test_a_reference_step_with_mistyped_arguments_is_not_dropped():
-    result = judge([], [{"name": "pay", "args": "{amount: 5"}])
+    typed = {"id": "1", "type": "function", "function": {"name": "pay", "arguments": "{amount: 5"}}
+    result = judge([], [{"role": "assistant", "tool_calls": [typed]}])
     assert result["passed"] is False
     assert "unparsed arguments" in result["reasoning"]
 
