@@ -43,6 +43,14 @@ def test_a_nested_argument_is_marked_at_its_leaf():
     assert page(result).marked == [("del", "55"), ("ins", "5")]
 
 
+def test_a_longer_list_is_marked_at_the_item_that_the_other_lacks():
+    def invite(*names):
+        return [{"name": "invite", "args": {"people": [{"name": name} for name in names]}}]
+
+    result = evaluated({"agent_trajectory": invite("a", "x", "b"), "reference": invite("a", "b")})
+    assert page(result).marked == [("del", '{"name": "x"}')]
+
+
 def test_a_wrong_number_is_marked_and_the_same_digits_in_an_ordinal_are_not():
     result = evaluated({"agent_trajectory": ["The 5th number is 4"], "reference": ["The 5th number is 5"]})
     assert "The 5th number is [-4-]" in plain_diff(result)

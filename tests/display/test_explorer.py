@@ -71,6 +71,14 @@ def test_filters_combine(report, chosen, text, expected):
     assert widget.diff.result["id"] == expected[0]
 
 
+def test_a_filter_that_is_set_back_keeps_its_name(report):
+    widget = report.widget()
+    choice = widget.filters["Verdict"]
+    choice.index = 1
+    choice.index = 0
+    assert (choice.label, len(widget.shown)) == ("Verdict: any", 16)
+
+
 def test_a_search_that_finds_nothing_says_so_and_shows_no_diff(report):
     widget = report.widget()
     widget.search.value = "zeppelin"

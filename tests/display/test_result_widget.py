@@ -36,7 +36,7 @@ def test_a_selected_step_shows_its_measures_and_its_ties(bakery):
     click(bakery, "Step 3")
     shown = screen(bakery)
     assert all(part in shown for part in ("verdict inherited", "similarity 0.", "ROUGE-L 0."))
-    assert "Depends on Step 2 156" in shown
+    assert "Depends on Step 2: 156" in shown
     assert "Spoiled Step 4" in shown
 
 

@@ -63,7 +63,7 @@ class _Browser(VBox):  # type: ignore[misc]
 
     def _filter(self, _: Any = None) -> None:
         runs, causes = self._runs, self._runs.causes
-        within = [runs.facets[name][choice.value] for name, choice in self.filters.items() if choice.value is not None]
+        within = [runs.facets[name][choice.value] for name, choice in self.filters.items() if choice.index]
         if self._cause is not None:
             within.append(set(causes[self._cause].runs))
         self._places = runs.select(within, self.search.value)
@@ -134,7 +134,8 @@ class ContrastExplorer(_Browser):
 def _dropdown(name: str, values: dict[str, Any]) -> Dropdown:
     common: list[tuple[str, Collection[int]]] = list(values.items())[:_MOST_CHOICES]
     choices = [(f"{printable(one_line(value, 60))} ({len(places):,})", value) for value, places in common]
-    return Dropdown(options=[(f"{name}: any", None), *choices], tooltip=name)
+    # A Dropdown goes blank when the value that is chosen is `None`.
+    return Dropdown(options=[(f"{name}: any", False), *choices], tooltip=name)
 
 
 def _peer(label: str, result: ResultData) -> Item:

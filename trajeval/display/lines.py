@@ -87,7 +87,8 @@ class Line:
 
     @property
     def blocks(self) -> bool:
-        return self.first_error or any(finding["blocking"] for finding in self.findings)
+        findings = self.findings if self.index is not None else self.findings + self.cited
+        return self.first_error or any(finding["blocking"] for finding in findings)
 
     @property
     def badge(self) -> Badge | None:
@@ -177,9 +178,10 @@ def _attach_findings(result: ResultData, lines: Sequence[Line], at: Mapping[int,
     for finding in result.get("findings") or []:
         evidence = finding.get("evidence") or {}
         if finding["step"] in at and not _stands_by_answer(finding, main):
-            omitted = evidence.get("reference") if finding is not main else None
-            line = missing.get(omitted) if isinstance(omitted, int) else None
-            (line or at[finding["step"]]).findings.append(finding)
+            omitted = missing.get(index) if isinstance(index := evidence.get("reference"), int) else None
+            (omitted if omitted and finding is not main else at[finding["step"]]).findings.append(finding)
+            if omitted and finding is main:
+                omitted.cited.append(finding)
         for step in step_indices(evidence.get("steps")):
             if step in at and step != finding["step"]:
                 at[step].cited.append(finding)

@@ -92,7 +92,12 @@ def mark_json(value: Any, other: Any, path: str, changed: Collection[str], mark:
 
 
 def _mark_whole(value: Any, other: Any, mark: Mark) -> list[Piece]:
-    """Sentences and lists are marked where they differ; a short value is marked whole."""
+    """A list is marked at the items that the other lacks, a sentence where it differs, and a short value whole."""
+    if isinstance(value, list) and isinstance(other, list) and len(value) != len(other) and value:
+        theirs = set(map(as_json, other))
+        items = [Piece(item, "plain" if item in theirs else mark) for item in map(as_json, value)]
+        if any(item.mark == mark for item in items) or theirs - {item.text for item in items}:
+            return [Piece("["), *[piece for item in items for piece in (Piece(", "), item)][1:], Piece("]")]
     text = as_json(value)
     if type(value) is type(other) and as_text(value).count(" ") >= 3:
         spans, other_spans = changed_words(text, as_json(other))

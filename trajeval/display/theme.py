@@ -37,7 +37,7 @@ _RULE = f"1px solid {tint('grey', 0.28)}"
 _HAIRLINE = f"1px solid {tint('grey', 0.16)}"
 # Jupyter's own sheet centres table cells, aligns them right and stripes the rows.
 _CELL = "vertical-align:top;max-width:none"
-_PILL = "display:inline-block;padding:0 8px;border-radius:10px;font-size:12px;font-weight:600"
+_PILL = "display:inline-block;padding:0 8px;margin-right:3px;border-radius:10px;font-size:12px;font-weight:600"
 
 STYLES = {
     "text": f"font:13px/20px {_SANS};text-align:left;overflow-wrap:break-word",

@@ -116,7 +116,7 @@ def _blame(result: ResultData) -> str:
     if rivals := rival_suspects(result):
         return f"first error most likely step {first + 1}, possibly step {' or '.join(str(s + 1) for s in rivals)}"
     place = f"first error {'at' if doubt(result) is None else 'most likely at'} step {first + 1}"
-    heirs = spoiled_by(result, first)
+    heirs = set(spoiled_by(result, first)).intersection(_steps_judged(result, "propagated"))
     return f"{place}, carried into {name_steps(heirs)}" if heirs else place
 
 
