@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from trajeval.analysis.prose.agreement import SHORT_STEP, Check
-from trajeval.analysis.prose.algebra import Equation, share_a_solution
-from trajeval.analysis.prose.expressions import Operation
+from trajeval.analysis.prose.derivation import equation_signs, notation_signs
 from trajeval.analysis.prose.inquiry import Inquiry
 from trajeval.analysis.prose.route import replay
 from trajeval.analysis.prose.soundness import Grade, Soundness
@@ -26,7 +25,6 @@ _CHECKABLE = word_set(
     rejects_right_option leaves_reference_states skips_reference_state"""
 )
 _NOUN = re.compile(r"\W{0,3}([a-z]{3,})")
-_NOTATION = re.compile(r"\\(?!left|right)[a-zA-Z]+|\d+|(?<![a-zA-Z\\])[a-zA-Z]{1,2}(?![a-zA-Z])|[-+*/^=<>]")
 
 
 def read_signs(inquiry: Inquiry, checks: list[Check], gaps: dict[int, int], answer: str | None) -> list[Signs]:
@@ -40,7 +38,8 @@ def read_signs(inquiry: Inquiry, checks: list[Check], gaps: dict[int, int], answ
         _departure(inquiry, checks, soundness),
         _operands(inquiry, soundness),
         _subjects(inquiry, similarity),
-        _algebra(inquiry),
+        notation_signs(inquiry),
+        equation_signs(inquiry),
         wording_features(inquiry.case.question, texts, expected, similarity, answer, inquiry.reference.answer),
         strict=True,
     )
@@ -91,6 +90,9 @@ def _values(inquiry: Inquiry, soundness: Soundness) -> Iterator[Signs]:
         strays, grade = inquiry.strays[position], soundness.grades[position]
         yield {
             "calculations": math.log1p(len(step.results)),
+            "quotes_givens": bool(step.mentions)
+            and not step.results
+            and inquiry.question.values >= step.mentions.keys(),
             "no_working": grade is Grade.NO_WORKING,
             "regroups": grade is Grade.REGROUPED,
             "astray": grade is Grade.ASTRAY,
@@ -137,6 +139,7 @@ def _departure(inquiry: Inquiry, checks: list[Check], soundness: Soundness) -> l
 def _operands(inquiry: Inquiry, soundness: Soundness) -> Iterator[Signs]:
     """A calculation beside those of the reference whose result the run never has."""
     missed = [theirs for theirs in inquiry.expected_calculations if theirs.result not in inquiry.stated][:_WINDOW]
+    symbols = {theirs.expression.symbol for theirs in inquiry.expected_calculations}
     used = {operand for step in inquiry.steps for ours in step.calculations for operand in ours.operands}
     for position, step in enumerate(inquiry.steps):
         row: Signs = defaultdict(bool)
@@ -154,6 +157,8 @@ def _operands(inquiry: Inquiry, soundness: Soundness) -> Iterator[Signs]:
                 row[
                     "same_givens" if not left_out else "postpones_a_given" if left_out <= used else "forgets_a_given"
                 ] = 1
+            row["operation_not_in_reference"] += ours.expression.symbol not in symbols
+            row["known_value_by_chance"] += ours.result in inquiry.known
             row["divides"] += ours.expression.symbol == "/"
         yield {name: min(count, 1) for name, count in row.items()} | {"only_fault": _is_only_fault(inquiry, position)}
 
@@ -206,52 +211,3 @@ def _counted_nouns(step: Working) -> Iterator[tuple[float, str]]:
     for number in step.numbers:
         if match := _NOUN.match(step.text, number.end):
             yield rounded(number.value), stem(match[1])
-
-
-def _algebra(inquiry: Inquiry) -> Iterator[Signs]:
-    if not any(formula.unknowns for step in inquiry.steps for formula in step.formulas):
-        yield from ({} for _ in inquiry.steps)
-        return
-    given = [inquiry.question, *inquiry.expected]
-    shapes = {equation.shape for step in given for equation in step.equations}
-    forms = {round(formula.value, 6) for step in given for formula in step.formulas}
-    notation = set().union(*map(_notation, given))
-    earlier = defaultdict(
-        list, {equation.unknowns: [equation] for equation in inquiry.question.equations if equation.shape}
-    )
-    for step in inquiry.steps:
-        operations = [formula for formula in step.formulas if isinstance(formula.expression, Operation)]
-        written = _notation(step)
-        row: Signs = {
-            "formulas_in_reference": sum(round(formula.value, 6) in forms for formula in operations)
-            / (len(operations) or 1),
-            "new_notation": math.log1p(len(written - notation)) / 2,
-            "equation": bool(step.equations),
-        }
-        notation |= written
-        for equation in [equation for equation in step.equations[:_WINDOW] if equation.shape is not None]:
-            row[_place_in_derivation(equation, earlier[equation.unknowns])] = 1
-            row["known_equation" if equation.shape in shapes else "new_equation"] = 1
-            earlier[equation.unknowns].append(equation)
-            shapes.add(equation.shape)
-        yield row
-
-
-def _place_in_derivation(equation: Equation, earlier: list[Equation]) -> str:
-    if not earlier:
-        return "false_rewriting" if equation.is_rewriting else "first_equation"
-    if any(
-        other.shape == equation.shape or share_a_solution(other, equation) is not False for other in earlier[:-4:-1]
-    ):
-        return "equation_follows"
-    return (
-        "another_value_for_unknown"
-        if equation.is_definition or earlier[-1].is_definition
-        else "equation_does_not_follow"
-    )
-
-
-def _notation(step: Working) -> set[tuple[str, str, str]]:
-    """Each three symbols in a row."""
-    symbols = _NOTATION.findall(step.text)
-    return set(zip(symbols, symbols[1:], symbols[2:], strict=False))
