@@ -50,6 +50,7 @@ def test_answers_get_their_verdict(heading, allowed):
 def test_person_and_tense_are_free_in_a_step_but_not_in_a_message():
     assert verdicts("I cancelled the order.", "Cancel the order.") == {"match"}
     assert verdicts("I cancelled the order.", "Cancel the order.", as_steps=False) == {"unsure"}
+    assert verdicts("You pay the postage.", "We pay the postage.") == {"unsure"}
 
 
 EMAIL = (

@@ -80,7 +80,8 @@ _EXACT = re.compile(
     rf"""(?:(?<![A-Za-z])|(?<=\dT))(?=[A-Za-z\d(])(?:(?P<date>{DATE}) | (?P<time>{TIME})
     | (?<![\w.+-])(?<!\d,)(?:(?P<phone>(?:\(\d{{3}}\)[ ]?|\d{{3}}[-. ])\d{{3}}[-.]\d{{4}}\b)
     | (?P<continental>[1-9]\d{{0,2}}(?:\.\d{{3}}){{1,4}}(?:,\d++|(?=[ ]?(?:€|(?i:eur))))
-      | \d++,\d\d?(?=[ ]?[€%°]|[ ](?!and\b|or\b)[^\W\d]) | [1-9]\d{{0,2}}(?:[ \xa0]\d00){{1,4}}(?![\w.,/-]?\d))
+      | \d++,\d\d?(?=[ ]?(?:[€%°]|(?i:[kmc]?[glm]|kilos?|eur|euros?)\b))
+      | [1-9]\d{{0,2}}(?:[ \xa0](?:\d00|\d{{3}}(?=[ ]?(?:€|eur)))){{1,4}}(?![\w.,/-]?\d))
     | (?P<identifier>
         (?:https?://|www\.)[^\s<>"]{{0,2000}}[\w/]
       | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
@@ -212,7 +213,7 @@ def _read_in_context(sentence: list[Term]) -> None:
 def _opens_clause(sentence: list[Term], place: int) -> bool:
     """ "First, rinse it" and "First rinse the pan", but not "First class costs more"."""
     after = term_at(sentence, place + 1)
-    return after.kind != "word" or term_at(sentence, place + 2).key in ARTICLES
+    return term_at(sentence, place + 2).key in ARTICLES if after.kind == "word" else after.kind not in VALUES
 
 
 def _is_letter(term: Term, after: Term, opening: bool) -> bool:

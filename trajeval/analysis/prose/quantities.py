@@ -86,12 +86,14 @@ def _takes_unit(joined: list[Term], word: Term) -> bool:
             return False
         _measure(last, unit, f"{last.text} {word.text}")
         _join_parts(joined)
-    elif before.unit and before.unit.dimension == "length" and unit.dimension == "time":
+    elif before.unit and before.unit.dimension == "length" and unit.dimension == "time" and unit.size <= 3600:
         speed = Unit("speed", round(3.6 * before.unit.size / unit.size, 12))
         _measure(before, speed, f"{before.text} {joined.pop().text} {word.text}".replace(" / ", "/"))
     elif before.text == "half" and last.key != "/":
         _measure(before, unit, f"half {joined.pop().text} {word.text}")
     else:
+        if before.number and unit.dimension in ("time", "calendar"):  # "$5 a day" is "$5 per day".
+            last.kind, last.key = "symbol", "/"
         return False
     return True
 

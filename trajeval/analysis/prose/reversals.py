@@ -16,7 +16,7 @@ _HIDDEN_NEGATIONS = frozenset(
     map(
         meaning,
         word_set(
-            """unless but except only without out free zero lack avoid fail prevent refrain refuse stop skip miss
+            """let unless but except only without out free zero lack avoid fail prevent refrain refuse stop skip miss
             absent absence forget neither instead rather hardly rarely yet still forbid prohibit deny exclude"""
         ),
     )

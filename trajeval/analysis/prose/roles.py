@@ -21,11 +21,14 @@ _MUTUAL = frozenset(
         ),
     )
 )
+_SYMMETRIC = frozenset(map(meaning, word_set("compare multiply link pair")))
 _MAX_ENTITIES = 12
 
 
 def swapped_roles(left: list[Term], right: list[Term]) -> list[Difference]:
     """Two things that have changed places while the words between them stayed, or a sequence in another order."""
+    if any(term.key in _SYMMETRIC for term in left):
+        return []
     ours, theirs = _phrases(left), _phrases(right)
     found = _transposed(left, right, ours, theirs) or _crossed(ours, theirs)
     return found or _transposed(left, right, _with_compounds(ours, theirs), _with_compounds(theirs, ours))
@@ -59,7 +62,13 @@ def _transposed(
     our_span, their_span = ours[our_first : our_last + 1], theirs[their_first : their_last + 1]
     if _is_sequence(left, our_span) and _is_sequence(right, their_span):
         return [Difference("order", _quoted(our_span), _quoted(their_span))]
-    if len(moved) == 2 and _has_direction(our_span, their_span) and _are_alike(our_span[0][0], our_span[-1][0]):
+    is_joined = our_last - our_first == 2 and any(term.key == "connect" for term in left)
+    if (
+        len(moved) == 2
+        and not is_joined
+        and _has_direction(our_span, their_span)
+        and _are_alike(our_span[0][0], our_span[-1][0])
+    ):
         return [Difference("role", _quoted(our_span), _quoted(their_span))]
     return []
 

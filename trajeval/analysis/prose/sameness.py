@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from trajeval.analysis.prose.phrasing import POSSESSIVES, plainly
 from trajeval.analysis.prose.synonyms import meaning
@@ -56,7 +56,7 @@ def say_the_same(ours: list[Term], theirs: list[Term], as_steps: bool = False) -
 
 
 def _contradict_in_small_words(ours: list[Term], theirs: list[Term]) -> bool:
-    """ "Is" against "was", or "my order" against "your order". Either agrees with a text that leaves it open."""
+    """ "Is" against "was", "we" against "you", "my" against "your". Either agrees with a text that leaves it open."""
     our_tenses, their_tenses = (
         {_TENSES[term.text.lower()] for term in side if term.text.lower() in _TENSES} for side in (ours, theirs)
     )
@@ -65,7 +65,17 @@ def _contradict_in_small_words(ours: list[Term], theirs: list[Term]) -> bool:
         for side in (ours, theirs)
     )
     disputed = {thing for thing, _ in our_owners - their_owners} & {thing for thing, _ in their_owners - our_owners}
-    return bool(disputed or (our_tenses and their_tenses and our_tenses != their_tenses))
+    our_persons, their_persons = (
+        {part[0].key == "you" for part in map(_from_subject, sentences(side)) if part[0].key in ("i", "we", "you")}
+        for side in (ours, theirs)
+    )
+    return bool(disputed) or any(
+        a and b and a != b for a, b in ((our_tenses, their_tenses), (our_persons, their_persons))
+    )
+
+
+def _from_subject(sentence: list[Term]) -> list[Term]:
+    return list(dropwhile(lambda term: term.kind in ("filler", "pause"), sentence)) or sentence
 
 
 def _bare(sentence: list[Term], as_steps: bool) -> list[Term]:

@@ -34,7 +34,7 @@ PREPOSITIONS = word_set("at by during for from in into of on to with within afte
 ORDER_CUES = frozenset(
     map(stem, word_set("order sort sorted sequence rank ranking alphabetical ascending descending respectively then"))
 )
-_PAST = word_set("made gave wrote chose drove broke spoke rose became came ate gone born")
+_PAST = word_set("made gave wrote chose drove broke spoke rose became came ate gone born reset set cut")
 _TITLES = word_set("Mr Mrs Ms Dr St Mt Prof vs")
 _STOPS = frozenset(".;!?\n。；！？")
 
