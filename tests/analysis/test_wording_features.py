@@ -20,7 +20,7 @@ def test_states_are_followed_by_initial_and_in_any_order():
 def test_the_first_state_that_the_reference_never_reaches_is_marked():
     assert signs([STATES[0], "Ann: pen, Bo: map, Cy: key", STATES[2]])[1:] == [
         ["leaves_reference_states"],
-        ["after_leaving_reference_states"],
+        [],
     ]
 
 
@@ -38,4 +38,4 @@ def test_the_step_that_rules_out_the_right_option_is_marked():
     expected = ["Photosynthesis gives off oxygen."]
     rows = wording_features(QUESTION, steps, expected, similarity_matrix(steps, expected).tolist(), "A", "B")
     assert ["rejects_right_option" in row for row in rows] == [False, True, False]
-    assert {"after_rejects_right_option", "accepts_wrong_option"} <= rows[2].keys()
+    assert "accepts_wrong_option" in rows[2]

@@ -48,7 +48,7 @@ def state_features(steps: list[str], expected: list[str]) -> list[dict[str, floa
         return rows
     states = [state for text in listed if len(state := read_holdings(read_terms(text))) > 1]
     reached = -1
-    for position, (row, text) in enumerate(zip(rows, steps, strict=True)):
+    for row, text in zip(rows, steps, strict=True):
         state = read_holdings(read_terms(text[:_MAX_LENGTH]))
         ahead = range(reached + 1, min(reached + 1 + _MAX_SKIPPED, len(states)))
         if all(len(_paired(state, states[place])) < 2 for place in ahead):
@@ -56,8 +56,6 @@ def state_features(steps: list[str], expected: list[str]) -> list[dict[str, floa
         fitting = [place for place in ahead if _fits(state, states[place])]
         if not fitting or fitting[0] > reached + 1 > 0:
             row["skips_reference_state" if fitting else "leaves_reference_states"] = 1.0
-            for later in rows[position + 1 :]:
-                later["after_leaving_reference_states"] = 1.0
             break
         reached = fitting[0]
         row["keeps_to_reference_states" if len(state) >= len(states[reached]) else "lists_part_of_state"] = 1.0

@@ -92,7 +92,10 @@ def _takes_unit(joined: list[Term], word: Term) -> bool:
     elif before.text == "half" and last.key != "/":
         _measure(before, unit, f"half {joined.pop().text} {word.text}")
     else:
-        if before.number and unit.dimension in ("time", "calendar"):  # "$5 a day" is "$5 per day".
+        if (before.number or before.key == "once") and unit.dimension in (
+            "time",
+            "calendar",
+        ):  # "$5 a day" is "$5 per day".
             last.kind, last.key = "symbol", "/"
         return False
     return True

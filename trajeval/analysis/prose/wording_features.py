@@ -1,6 +1,7 @@
 """Signs, in a step's words, that it is where a run went wrong. The ranker weighs them."""
 
 import math
+import re
 from collections import Counter
 
 from trajeval.analysis.prose.answers import picked_letters
@@ -23,8 +24,7 @@ _CUES = {
     "gives_reason": word_set("because since due"),
     "plans": word_set("let need analyze analyse examine consider recall understand identify evaluate review"),
 }
-# A step that follows one of these has most likely inherited its mistake.
-_TURNING_POINTS = ("rejects_right_option", "accepts_wrong_option", "backs_wrong_answer", "names_wrong_answer")
+_FIGURE = re.compile(r"[-$]*+[\d.,]++")
 # A step is compared with this many clauses of its counterpart.
 _MAX_CLAUSES = 30
 
@@ -38,14 +38,17 @@ def wording_features(
     expected_answer: str | None,
 ) -> list[dict[str, float]]:
     """The features of each step, from about 0 to 1. An absent one is 0."""
+    options = read_options(question)
+    if not options and _FIGURE.fullmatch(expected_answer or ""):
+        # In a calculation the numbers say more than the words.
+        return state_features(steps, expected)
     bodies = [without_answer_line(step) for step in steps]
     asked = content_words(question or "")
-    answers = _Answers(question, asked, answer or "", expected_answer or "")
+    answers = _Answers(question, options, asked, answer or "", expected_answer or "")
     stances = [answers.stances(body) for body in bodies]
     goes_through_options = sum(len(taken) == 1 for taken in stances) >= 3
     seen = set(asked | content_words("\n".join(expected)))
     any_denial = _negates("\n".join(expected))
-    passed: dict[str, float] = {}
     rows = state_features(bodies, expected)
     for body, taken, scores, signs in zip(bodies, stances, similarity, rows, strict=True):
         words, tokens = content_words(body), tokenize(body)
@@ -59,8 +62,7 @@ def wording_features(
             "restates_question": len(words & asked) / (len(words) or 1),
             "denies_counterpart": _denial(body, counterpart) if negates or any_denial else 0.0,
         }
-        signs |= {name: float(value) for name, value in row.items() if value} | passed
-        passed |= {f"after_{name}": 1.0 for name in _TURNING_POINTS if row.get(name)}
+        signs |= {name: float(value) for name, value in row.items() if value}
         seen |= words
     return rows
 
@@ -68,8 +70,9 @@ def wording_features(
 class _Answers:
     """The right answer and the run's own, with the words that tell them apart and any other options."""
 
-    def __init__(self, question: str | None, asked: frozenset[str], answer: str, expected: str) -> None:
-        options = read_options(question)
+    def __init__(
+        self, question: str | None, options: dict[str, str], asked: frozenset[str], answer: str, expected: str
+    ) -> None:
         self.right = min(picked_letters(expected, options), default="") if options else ""
         self.chosen = min(picked_letters(answer, options) - {self.right}, default="") if options else ""
         self._is_inverted = bool(options) and asks_for_exception(question or "")
