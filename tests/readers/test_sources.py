@@ -93,6 +93,7 @@ def test_json_lines_stream(tmp_path):
     [
         ("a.json", None, "No such file"),
         ("a.jsonl", b"\n", "empty"),
+        ("a.jsonl", b'{"format": "trajeval-report"}', "load_report"),
         ("a.parquet", b"PAR1", "parquet files are not read"),
         ("a.json", '{"question": "é"}'.encode("cp1252"), "Save the file as UTF-8"),
         ("a.json", b'[\n{"a": 1},\n]', "line 3"),

@@ -180,3 +180,12 @@ def test_live_langsmith_runs():
 def test_a_langsmith_run_without_its_children_is_not_one_without_calls():
     root = load_document(SAME_RUN / "langsmith_run_tree.json") | {"child_runs": []}
     assert canonical(root)["trace_info"]["unmapped"]
+
+
+@pytest.mark.parametrize("has_tool_span", [True, False])
+def test_an_agents_span_gives_the_conversation_where_no_models_does(has_tool_span):
+    said = [asks(("1", "refund", {"order": 7})), returns("1", "ok"), DONE]
+    attributes = {"gen_ai.input.messages": json.dumps([USER]), "gen_ai.output.messages": json.dumps(said)}
+    spans = [span("root", "agent", 0, attributes | {"gen_ai.operation.name": "invoke_agent"}, end=3)]
+    case = canonical(spans + [tool_span("a", "refund", 1, {"order": 7}, "ok", parent="root")] * has_tool_span)
+    assert (case["question"], calls_of(case, "output"), case["answer"]) == ("Refund 7", [("refund", "ok")], "Done")

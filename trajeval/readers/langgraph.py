@@ -47,10 +47,7 @@ def _split(chunk: Any) -> tuple[Sequence[str], str, Any] | None:
 
 def _is_update(chunk: Mapping[str, Any]) -> bool:
     node, update = next(iter(chunk.items()))
-    if node == "messages":
-        # A state, as another mode streams it, which is refused with the mode to use.
-        return True
-    if node in ("any_order", "any_of", "function", "name", "text") or is_message(chunk):
+    if node in ("messages", "any_order", "any_of", "function", "name", "text") or is_message(chunk):
         return False
     if isinstance(update, list | tuple):
         return node == "__interrupt__" or all(isinstance(write, dict) and len(write) == 1 for write in update)

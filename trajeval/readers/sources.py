@@ -159,6 +159,8 @@ def _line_records(path: Path, columns: Columns) -> Iterator[Record]:
             break
     if not head:
         raise ValueError("the file is empty.")
+    if type(first) is dict and first.get("format") in ("trajeval-report", "trajeval-checkpoint"):
+        raise ValueError(f"this is a {first['format']}, not cases. A report's are in load_report(path).results.")
     items = document_items(first)
     is_indented = head[0].content.strip().endswith((b"[", b"{")) and _is_document(path)
     if not is_indented and holds_spans(items[0] if items else first):

@@ -201,6 +201,8 @@ def _tidied(item: Mapping[str, Any]) -> tuple[type[Step], dict[str, Any]]:
     )
     if is_hiding or (kind is Prose and "text" not in fields):
         hint = " In YAML, put quotes around a sentence that holds ': '." if len(item) == 1 else ""
+        if "messages" in item:
+            hint = ' Of a graph\'s states pass the last alone, or stream with stream_mode="updates".'
         raise ValueError(
             f"a step with the keys {list(item)} is of no known format. A step has 'text', or 'name' and 'args', "
             f"or 'role'.{hint}"

@@ -79,6 +79,12 @@ def kind_of(span: Span) -> Kind:
     return Kind.UNKNOWN if _SAYS_TOOL.search(" ".join([span.name, *attributes, *kinds])) else Kind.PLAIN
 
 
+def is_hosted_agent(span: Span) -> bool:
+    return (
+        span.attributes.get("gen_ai.operation.name") == "invoke_agent" and "gen_ai.output.messages" in span.attributes
+    )
+
+
 def tool_name(span: Span) -> str | None:
     stated = first_of(span.attributes, "gen_ai.tool.name", "tool.name", "tool_call.function.name")
     if isinstance(stated, str) and stated:
@@ -154,6 +160,12 @@ def retrieval(span: Span) -> tuple[Any, Any]:
     found: Any = [item.get("document.content") for item in numbered(attributes, "retrieval.documents")]
     found = found or parsed_if_json(first_of(attributes, "gen_ai.retrieval.documents", "output.value"))
     return query if query is None or isinstance(query, Mapping) else {"query": query}, found
+
+
+def payload(span: Span, side: str) -> Any:
+    """The `input` or `output` of an agent or a chain: text, messages or any other value."""
+    stated = parsed_if_json(first_of(span.attributes, f"gen_ai.{side}.messages", f"{side}.value"))
+    return None if stated in _HIDDEN else stated or list(_event_messages(span, side == "input"))
 
 
 def model_messages(span: Span, side: str) -> list[Any] | None:

@@ -82,7 +82,7 @@ class _Run:
         tree = self._tree
         acting = [span for span in tree.spans if span in self._exchanges or span in self._calls.unrequested]
         first, last = (acting[0], acting[-1]) if acting else (tree.spans[0],) * 2
-        self._open(self._outermost(first, "input.value"))
+        self._open(self._outermost(first, "input"))
         previous = None
         for span in acting:
             if span in self._exchanges:
@@ -90,7 +90,7 @@ class _Run:
             else:
                 self._add_unrequested(span, previous)
             previous = span
-        self._close(self._outermost(last, "output.value"))
+        self._close(self._outermost(last, "output"))
         holders = [span for span in (last, *tree.above(last)) if tree.kinds[span] is not Kind.PLAIN or span.name]
         top = holders[-1] if holders else last
         error = None if tree.kinds[top] in (Kind.TOOL, Kind.RETRIEVER) else conventions.failure(top)
@@ -102,23 +102,27 @@ class _Run:
             id=first.trace_id or None,
         )
 
-    def _outermost(self, span: Span, key: str) -> Any:
+    def _outermost(self, span: Span, side: str) -> Any:
         """The input or output of the run as a whole."""
         tree = self._tree
         holders = [one for one in (span, *tree.above(span)) if tree.kinds[one] in (Kind.STRUCTURE, Kind.PLAIN)]
-        stated = (one.attributes[key] for one in reversed(holders) if key in one.attributes and not tree.caller[one])
-        return parsed_if_json(next(stated, None))
+        stated = (conventions.payload(one, side) for one in reversed(holders) if not tree.caller[one])
+        return next(filter(None, stated), None)
 
     def _open(self, given: Any) -> None:
-        if isinstance(given, Mapping) and "messages" not in given:
+        if isinstance(given, Mapping) and unwrap_messages(given) is None:
             given = first_of(given, *_QUESTION_KEYS)
         if messages := [given] if isinstance(given, str) else unwrap_messages(given):
             self._add_context(read_context(messages).steps, None)
 
     def _close(self, returned: Any) -> None:
-        if isinstance(returned, Mapping) and "messages" not in returned:
+        if isinstance(returned, Mapping) and unwrap_messages(returned) is None:
             returned = first_of(returned, *_ANSWER_KEYS)
         last = self._steps[-1] if self._steps else None
+        if not isinstance(last, Turn) or last.role != "assistant":
+            # No model's span has the closing reply, so it is the last of the messages that the agent returned.
+            for step in read_context(unwrap_messages(returned) or []).steps[-1:]:
+                returned = step.text if isinstance(step, Turn) and step.role == "assistant" else None
         if isinstance(returned, str) and not (isinstance(last, Turn) and last.text.strip() == returned.strip()):
             self._transcript.say("assistant", returned)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trajeval.readers.traces.conventions import Kind, kind_of
+from trajeval.readers.traces.conventions import Kind, is_hosted_agent, kind_of
 from trajeval.readers.traces.span import Span
 
 _ACTING = (Kind.TOOL, Kind.RETRIEVER)
@@ -33,6 +33,10 @@ class Tree:
                     self.holding_tools.add(parent)
                 if span in self.holding or self.kinds[span] in (*_ACTING, Kind.MODEL):
                     self.holding.add(parent)
+        for span, kind in self.kinds.items():
+            # A hosted agent's span holds all its messages, and has nothing below it.
+            if kind is Kind.STRUCTURE and span not in self.holding and is_hosted_agent(span):
+                self.kinds[span] = Kind.MODEL
         # Where clocks tie, what holds other steps comes first, then what ended first, then the export's order.
         self.spans = sorted(self.kinds, key=lambda span: (span.start, span not in self.holding, span.end))
 
