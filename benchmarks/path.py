@@ -7,7 +7,9 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from labelled import Labelled, data_parser, print_table, read_set, share, unlabelled
@@ -16,7 +18,9 @@ from trajeval import load_evaluator
 
 RULES = Path(__file__).with_name("airline_rules.yaml")
 SAMPLE = 50
-# Deliberately naive, and no part of the product: an address, or three or more characters with a digit among them.
+# Deliberately naive, and no part of the product: a text value of JSON, an address, or a token of three or more
+# characters with a digit in it. Shorter ones recur by chance.
+VALUE = re.compile(r'(?<=: ")[^"\\]{4,80}(?=")')
 TOKEN = re.compile(r"[\w.]+@[\w.]+\w|(?=[\w.-]*\d)\w[\w.-]+\w")
 
 
@@ -24,14 +28,18 @@ TOKEN = re.compile(r"[\w.]+@[\w.]+\w|(?=[\w.-]*\d)\w[\w.-]+\w")
 class Benchmark:
     name: str
     passed: list[Labelled]
+    failed: list[Labelled]
     tools: list[dict[str, Any]]
     prompt: str
 
     @classmethod
     def read(cls, folder: Path, name: str) -> "Benchmark":
-        passed = [unlabelled(run) for run in read_set(folder, name) if run["label"]["success"]]
+        runs = read_set(folder, name)
+        passed, failed = (
+            [unlabelled(run) for run in runs if run["label"]["success"] is side] for side in (True, False)
+        )
         tools, prompt = ((folder / f"{name}.{end}").read_text(encoding="utf-8") for end in ("tools.json", "policy.md"))
-        return cls(name, passed, json.loads(tools), prompt)
+        return cls(name, passed, failed, json.loads(tools), prompt)
 
     def evaluator(self, name: str) -> Any:
         return load_evaluator(name, tools=self.tools, system_prompt=self.prompt)
@@ -51,25 +59,25 @@ def report_rules(airline: Benchmark, show: bool) -> None:
     print_table(f"{broken} of the {len(results)} airline runs that passed break a rule", ["rule", *columns], rows)
 
 
-def report_findings(benchmarks: list[Benchmark], show: bool, seed: int) -> None:
+def report_findings(benchmarks: list[Benchmark], side: str, show: bool, seed: int) -> None:
     rows, lines = [], []
     for benchmark in benchmarks:
         for name in ("grounding", "recovery"):
-            results = benchmark.evaluator(name).batch(benchmark.passed)
+            results = benchmark.evaluator(name).batch(getattr(benchmark, side))
             found = [(result["id"], finding) for result in results for finding in result["findings"]]
             kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(one["kind"] for _, one in found).items())
             scored = sum(result["status"] == "scored" for result in results)
             rows.append([benchmark.name, name, len(results), scored, len({run for run, _ in found}), kinds])
             lines += [f"{run} {finding['kind']}: {finding['message']}" for run, finding in found]
-    print_table("Findings in runs that passed", ["set", "evaluator", "runs", "scored", "flagged", "findings"], rows)
+    print_table(f"Findings in runs that {side}", ["set", "evaluator", "runs", "scored", "flagged", "findings"], rows)
     if show:
         print(*sorted(random.Random(seed).sample(lines, min(SAMPLE, len(lines)))), sep="\n", end="\n\n")
 
 
 def deletions(run: Labelled, benchmark: Benchmark) -> Iterator[tuple[Labelled, set[str]]]:
-    """The run less one lookup, for each lookup that alone returned a token which a later reply repeats.
+    """The run less one lookup, for each lookup that alone returned a value which a later reply repeats.
 
-    No other result, no user turn, no earlier message and not the system prompt may hold the token.
+    No other result, no user turn, no earlier message and not the system prompt may hold the value.
     """
     messages = run["agent_trajectory"]
     reads = {tool["name"] for tool in benchmark.tools if tool["annotations"]["readOnlyHint"]} - {"think", "calculate"}
@@ -77,34 +85,38 @@ def deletions(run: Labelled, benchmark: Benchmark) -> Iterator[tuple[Labelled, s
         if message["role"] != "tool" or message["name"] not in reads or len(messages[index - 1]["tool_calls"]) > 1:
             continue
         earlier, later = messages[:index], messages[index + 1 :]
-        replies = " ".join(
-            one["content"] or "" for one in later if one["role"] == "assistant" and "tool_calls" not in one
-        )
+        said = (one["content"] or "" for one in later if one["role"] == "assistant" and "tool_calls" not in one)
+        replies = " ".join(text for text in said if not text.startswith("{"))  # That is a call, written out as text.
         elsewhere = json.dumps([benchmark.prompt, earlier, [one for one in later if one["role"] != "assistant"]])
-        stated = set(TOKEN.findall(message["content"])) & set(TOKEN.findall(replies))
-        if facts := stated - set(TOKEN.findall(elsewhere.replace("\\n", " "))):
+        tokens = set(TOKEN.findall(message["content"])) & set(TOKEN.findall(replies))
+        values = {
+            value for value in VALUE.findall(message["content"]) if re.search(rf"\b{re.escape(value)}\b", replies)
+        }
+        facts = tokens - set(TOKEN.findall(elsewhere.replace("\\n", " ")))
+        if facts := facts | {value for value in values if value.lower() not in elsewhere.lower()}:
             yield run | {"agent_trajectory": earlier[:-1] + later}, facts
 
 
 def report_deletions(benchmarks: list[Benchmark], show: bool) -> None:
-    rows = []
+    flags: dict[str, list[list[bool]]] = {}
     for benchmark in benchmarks:
         evaluator = benchmark.evaluator("grounding")
-        by_run, named = [], []
+        by_run = flags[benchmark.name] = []
         for run in benchmark.passed:
             before = {str(finding["evidence"].get("values")) for finding in evaluator.invoke(run)["findings"]}
             flagged = []
             for damaged, facts in deletions(run, benchmark):
                 evidence = [finding["evidence"] for finding in evaluator.invoke(damaged)["findings"]]
-                new = [one for one in evidence if str(one.get("values")) not in before]
-                flagged.append(bool(new))
-                named.append(any(fact in str(one).replace(",", "") for one in new for fact in facts))
-                if show and not new:
+                flagged.append(any(str(one.get("values")) not in before for one in evidence))
+                if show and not flagged[-1]:
                     print("missed:", run["id"], *sorted(facts)[:8])
             by_run += [flagged] if flagged else []
-        every = [flag for flags in by_run for flag in flags]
-        rows.append([benchmark.name, len(by_run), share(map(share, by_run)), len(every), share(every), share(named)])
-    columns = ["set", "runs", "flagged", "deletions", "flagged", "and the fact is quoted"]
+    flags["both"] = [flagged for by_run in flags.values() for flagged in by_run]
+    rows = [
+        [name, len(by_run), mean(map(share, by_run)), sum(map(len, by_run)), share(chain(*by_run))]
+        for name, by_run in flags.items()
+    ]
+    columns = ["set", "runs", "flagged", "deletions", "flagged"]
     print_table("Grounding after the lookup behind a stated fact is deleted", columns, rows)
 
 
@@ -149,14 +161,15 @@ def seconds(evaluator: Any, case: dict[str, Any]) -> float:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", choices=["rules", "findings", "deletions", "scaling"])
+    parser.add_argument("--only", choices=["rules", "findings", "failed", "deletions", "scaling"])
     parser.add_argument("--show", action="store_true", help=f"list broken rules, misses and {SAMPLE} findings to read")
     parser.add_argument("--seed", type=int, default=0, help="of the sample of findings")
     options = parser.parse_args()
     benchmarks = [Benchmark.read(options.data / "calls", name) for name in ("tau_airline", "workbench")]
     parts = {
         "rules": lambda: report_rules(benchmarks[0], options.show),
-        "findings": lambda: report_findings(benchmarks, options.show, options.seed),
+        "findings": lambda: report_findings(benchmarks, "passed", options.show, options.seed),
+        "failed": lambda: report_findings(benchmarks, "failed", options.show, options.seed),
         "deletions": lambda: report_deletions(benchmarks, options.show),
         "scaling": report_scaling,
     }

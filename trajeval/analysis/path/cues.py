@@ -15,7 +15,8 @@ _RECORDS = (
 )
 # The agent says that it consulted something.
 SOURCED = cue(
-    rf"""\baccording to\b(?! (?:you|me|my|what)\b)|\b(?:based on|per) (?:the|our|your|my) (?:\w+ ){{0,2}}{_RECORDS}\b
+    rf"""\baccording to\b(?! (?:you|me|my|what|(?:the|your) (?:\w+ )?(?:instructions?|request))\b)
+    |\b(?:based on|per) (?:the|our|your|my) (?:\w+ ){{0,2}}{_RECORDS}\b
     |\b{_RECORDS} (?:shows?|says?|states?|indicates?|confirms?|lists?|returned|showed|reports)\b
     |\b(?:i|we)(?:'ve| have)?(?: just| also)? (?:(?:double-)?checked|looked(?: \w+)? (?:up|at|into)|verified|searched
     |found|retrieved|located|pulled up|queried|ran|tested|confirmed|reviewed|consulted)\b

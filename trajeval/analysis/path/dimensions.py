@@ -166,6 +166,7 @@ class Grader:
             sentence = Sentence(as_text(value)[:_LONGEST_VALUE])
             is_lacking = any(
                 fact.text not in _DAY_EDGES
+                and fact.kind != "title"
                 and not grounding.is_seen(fact, sentence, before)
                 and not grounding.derivations.explain(fact, sentence, before, [], chosen=True)
                 for fact in sentence.facts

@@ -18,7 +18,6 @@ from trajeval.analysis.prose.words import content_words
 from trajeval.model import Call, Finding, Prose, Step
 
 _PROPER = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}\b(?! \d)(?<!day)")
-_WHO = cues.cue(r"\bwho(?:m|se)?\b[^.!?\n]{0,200}\?")
 _EMPTY_WORDS = content_words(
     "according based check look found record system show confirm yes information detail current indeed like see "
     "unfortunately however thank help need provide request let know further assist question sorry following "
@@ -159,11 +158,10 @@ class Grounding:
 
     def _unsound_facts(self, sentences: list[Sentence], at: int) -> list[tuple[Fact, Sentence]]:
         """The asserted values that are neither seen nor derived. The others are kept as operands."""
-        asks_who = any(map(_WHO.search, self.run.said_before(at, 1)))
         assumed: set[Hashable] = set()
         unsound = []
         for sentence in sentences:
-            facts = sentence.facts + (sentence.names() if asks_who else [])
+            facts = sentence.facts
             sound = {one.key for one in facts if one.key in self._sound or self.is_seen(one, sentence, at)}
             for fact in sorted(facts, key=lambda fact: fact.key not in sound):
                 beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
@@ -208,7 +206,7 @@ class Grounding:
                 names = content_words(" ".join(_PROPER.findall(claim)))
                 is_unknown = self.sources.knows(names, at) < len(names) and known * 3 < len(words)
                 is_unknown |= not known and len(words) > 3 and "according to" in sentence.text.lower()
-                is_phantom = is_unknown and not sentence.is_negative
+                is_phantom = is_unknown and not sentence.is_negative and not sentence.has(cues.SOUGHT)
             if is_phantom:
                 return [Unsupported(reply, sentence, [], lookups[-1] if lookups else None)]
         return []

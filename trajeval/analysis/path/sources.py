@@ -86,14 +86,19 @@ class Passage:
             return bool(within(self.figures, fact.value - fact.slack, fact.value + fact.slack))
         if fact.readings:
             return may_coincide(fact.readings, tuple(self.moments[fact.kind]))
-        if fact.kind == "name":
-            return content_words(fold_accents(fact.text)) <= self.words
+        if fact.kind in ("name", "title"):
+            return _is_known(fact, len(fact.words & self.words))
         return _letters(fact.text) in self.letters
 
 
 def within(ordered: list[float], low: float, high: float) -> range:
     """The places of the numbers between two bounds."""
     return range(bisect_left(ordered, low), bisect_right(ordered, high))
+
+
+def _is_known(fact: Fact, known_words: int) -> bool:
+    """A title may be the agent's own wording for something that it saw, so half of its words will do."""
+    return known_words * (2 if fact.kind == "title" else 1) >= len(fact.words)
 
 
 def _letters(text: str) -> str:
@@ -148,8 +153,10 @@ class Sources:
             return True
         if fact.kind == "number":
             return self.has_number(fact.value, 0 if exactly else fact.slack, before)
-        if fact.kind == "name":
-            return self.knows(content_words(fold_accents(fact.text)), before) == len(content_words(fact.text))
+        if fact.kind in ("name", "title"):
+            return _is_known(fact, self.knows(fact.words, before))
+        if fact.text.isdecimal() and self.has_number(float(fact.text), 0, before):
+            return True
         return any(passage.holds(fact) for passage in self.recent(before))
 
     def was_raised(self, fact: Fact, before: int) -> bool:

@@ -12,7 +12,7 @@ from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.moments import Moment
 from trajeval.analysis.prose.terms import Term
 from trajeval.analysis.prose.units import Unit, find_unit
-from trajeval.analysis.prose.words import content_words
+from trajeval.analysis.prose.words import content_words, fold_accents
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 # The end of a range that has no month of its own: "3 to 7 July", "July 3-7".
@@ -26,9 +26,11 @@ _CODE = re.compile(
     re.S,
 )
 _BREAK = re.compile(
-    r"\n|(?<=[.!?。])(?<!\b[A-Z]\.)(?<!\b[MD]r\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bp\.)(?<!\bNo\.)(?<!^\d\.)[ ]++(?![a-z\[(])",
+    r"\n|(?<=[.!?。])(?<!\b[A-Z]\.)(?<!\b[MD]r\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bp\.)(?<!\bNo\.)(?<!^\d\.)"
+    r"[ ]++(?![a-z\[(])",
     re.M,
 )
+_QUOTATION = re.compile(r"""(?<=\w )["“'][^"”\n]{3,300}?["”'](?!\w)""")
 _ITEM = re.compile(r"[-*•|#]|\d{1,2}[.)][ ]|[\w ]{1,30}:[ ]\S")
 _HAS_VALUE = re.compile(r"[\d@]|://|(?:ty|teen)\b")
 # Digits that state nothing: list markers, citations, positions, status codes, and the 100 of a percentage.
@@ -39,10 +41,10 @@ _NO_VALUE = cues.cue(
     |\bhttp \d{3}(?:(?:,| or| and) \d{3})*|(?:[*×x]|\\times) ?100\b
     |\b(?:business|working|calendar) (?=day)|(?<=:\d\d:\d\d)[+-]\d\d:\d\d"""
 )
-# What `read_terms` would take apart: paths, and codes that mix digits and letters.
+# What `read_terms` would take apart: paths, and codes. A number that is a label cannot be calculated.
 _OPAQUE = re.compile(
     r"(?<![\w./@:-])(?:(?=[\w./-]{0,200}?\d)[\w.-]{1,80}(?:/[\w.-]{1,80}){1,20}\.[a-z]{2,4}|\d[A-Z][A-Z\d]{4,}"
-    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b"
+    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b|(?:(?<=ending in )|(?<=ID )|(?<=ID: )|(?<=#))\d{3,}\b(?![.,:-]\d)"
 )
 _HOURS_AND_MINUTES = re.compile(r"(?<=\d) ?h ?(\d\d?) ?m\b")
 _STANDARD = re.compile(r"(?:utf|sha|aes|rsa|iso|rfc|covid|base|int|uint|float|ipv|oauth|python|gpt|win|x)-?\d+", re.I)
@@ -52,14 +54,20 @@ _NAMED = re.compile(
     rf"|ceo|founder|director)s?(?:\**:\**| is| was)|\b(?:assigned|belongs) to|\bby) \**({_NAME})"
     r"""|(?:titled|called|named|subject|says|reads|states):? ["“']([^"”'\n]{4,200})["”']"""
 )
-_ANY_NAME = re.compile(rf"(?<!\bthe )(?<!\ba )(?<!\bin )(?<!\bat )(?<!\bof )(?<![\w:])({_NAME})(?!\**:)")
+# Places are left out, as an agent may rightly spell out a code such as JFK, and so are headings and labels.
+_TITLE = re.compile(
+    r"\b(?i:in|at|of|to|from|via|origin|destination|route|location|city)\b[*: ]{1,6}(?:[A-Z]\w++[ ,]{0,2}){1,4}"
+    r"|(?:(?<=[a-z,] )(?<!\ba )(?<!\ban )|(?<=^[-*•] )|(?<=^\d\. )|^(?=(?:\w+ ){2,3}(?:is|was|has|will|\w+ed)\b))"
+    r"((?:[A-Z][a-z-]+ ){1,5}[A-Z][a-z]+)\b(?![*\w]*:| \(| [A-Z])"
+    r"""|(?<=[\w,] )["“']([A-Za-z][\w-]*(?: [\w-]+){1,7})[.,]?["”'](?!\w)"""
+)
 _ROUGHLY = frozenset("about around approximately roughly nearly almost over under ~ ≈".split())
 _SHORT_SENTENCE = 36
 _LONGEST_SENTENCE = 600
 
 
 class Fact(Struct, frozen=True):
-    """A checkable value: an `identifier`, `name`, `date`, `time` or `number`.
+    """A checkable value: an `identifier`, `date`, `time`, `number` or `name`, or a `title`, which only looks like a name.
 
     Attributes:
         value: A number's size, without its sign.
@@ -80,6 +88,10 @@ class Fact(Struct, frozen=True):
         return self.value if self.kind == "number" else self.readings or self.text
 
     @property
+    def words(self) -> frozenset[str]:
+        return content_words(fold_accents(self.text))
+
+    @property
     def dimension(self) -> str | None:
         return self.unit.dimension if self.unit else None
 
@@ -97,18 +109,18 @@ class Sentence:
     @cached_property
     def facts(self) -> list[Fact]:
         named = [Fact("name", name or title) for name, title in _NAMED.findall(self.text)]
+        if not self.text.startswith("#"):
+            titles = {name or quoted for name, quoted in _TITLE.findall(self.text)} - {"", *(one.text for one in named)}
+            named += [Fact("title", title) for title in sorted(titles)]
         return named + ([*_values(self.text)] if _HAS_VALUE.search(self.text) else [])
-
-    def names(self) -> list[Fact]:
-        """Whatever is written like a person's full name."""
-        return [Fact("name", name) for name in _ANY_NAME.findall(self.text)]
 
     def has(self, cue: re.Pattern[str]) -> bool:
         return bool(cue.search(self.text) or (self.lead and cue.search(self.lead)))
 
     @cached_property
     def is_asserted(self) -> bool:
-        return not self.has(cues.NOT_ASSERTED) and not cues.ILLUSTRATION.search(self.lead)
+        own_words = (_QUOTATION.sub(" it ", text) for text in (self.text, self.lead))
+        return not any(map(cues.NOT_ASSERTED.search, own_words)) and not cues.ILLUSTRATION.search(self.lead)
 
     @cached_property
     def is_sourced(self) -> bool:

@@ -13,10 +13,11 @@ from trajeval.analysis.prose.numbers import find_numbers
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14, "month": 30.44, "quarter": 91.3, "year": 365.25}
-_PERIOD = cue(rf"(?<![a-z])({'|'.join(_DAYS_IN)})s?(?![a-z])")
+_MINUTES_IN = {"min": 1, "minute": 1, "duration": 1, "hr": 60, "hour": 60}
+_PERIOD, _LENGTH = (cue(rf"(?<![a-z])({'|'.join(units)})s?(?![a-z])") for units in (_DAYS_IN, _MINUTES_IN))
 _NEXT_DAY = cue(r"\b(?:today|tonight|tomorrow|yesterday|overnight|(?:next|following|previous) (?:day|morning))\b|\+1\b")
 _ZONE = re.compile(r"\b(?:[ECMPBIJ][SD]?T|CES?T|AE[SD]T|UTC|GMT|[Tt]ime ?zone|[A-Z]\w+ time|local time|your time)\b")
-_GAP = cue(r"\b(?:free|slots?|available|open|gap|leave|arrive|by)\b")
+_GAP = cue(r"\b(?:free|slots?|available|open|gap|leave|arrive)\b")
 _ELAPSED = cue(
     r"""\b(?:ago|since|old|aged?|late|early|later|earlier|overdue|until|left|remain\w*|away|apart|been|layover|duration
     |lasts?|lasting|takes?|took|between|in|for|than|over|time|gap|free|long)\b"""
@@ -31,14 +32,17 @@ def is_worked_out(fact: Fact, sentence: Sentence, sources: Sources, at: int, cho
     asked = " ".join(text[:_LONGEST_TEXT] for text in sources.run.said_before(at, 3)).lower()
     if fact.kind == "time":
         return _is_shifted_time(fact, sentence, sources, at, chosen)
-    spoken = f"{asked} {sentence.text}"
     # Today's date is seldom in a trace, though the agent was told it.
     if not any(moment[0] for moment in sources.instructions.moments["date"]) and not sentence.is_sourced:
-        is_relative = _NEXT_DAY.search(spoken) or _PERIOD.search(asked) or any(day in asked for day in _WEEKDAYS)
+        is_relative = (
+            _NEXT_DAY.search(f"{asked} {sentence.text}")
+            or _PERIOD.search(asked)
+            or any(day in asked for day in _WEEKDAYS)
+        )
         if is_relative and (chosen or not any(sources.moments("date", at))):
             return True
-    context = " ".join([spoken, *(passage.text[:_LONGEST_TEXT] for passage in sources.recent(at)[:3])])
-    spans = [*islice(_spans(context), _MOST), *([(1, 0)] if _NEXT_DAY.search(context) else [])]
+    context = _context(sentence, sources, at)
+    spans = [*_spans(context), *([(1, 0)] if _NEXT_DAY.search(context) else [])]
     for known, (year, month, number) in product(_days(sources, at), fact.readings):
         if (day := _day((year or known.year, month, number or 1))) is None:
             continue
@@ -52,20 +56,27 @@ def is_worked_out(fact: Fact, sentence: Sentence, sources: Sources, at: int, cho
     return False
 
 
+def _context(sentence: Sentence, sources: Sources, at: int) -> str:
+    texts = [sentence.text, *sources.run.said_before(at, 3), *(passage.text for passage in sources.recent(at)[:3])]
+    return " ".join(text[:_LONGEST_TEXT] for text in texts)
+
+
+def _amounts(units: re.Pattern[str], text: str) -> Iterator[tuple[float, str, str]]:
+    """Each amount of a unit, as in "3 days" or `"days": 3`, with the unit and the words before it."""
+    for match in islice(units.finditer(text), _MOST):
+        lead, tail = text[max(match.start() - _NUMBER_REACH, 0) : match.start()], text[match.end() :][:_NUMBER_REACH]
+        numbers = find_numbers(tail)[:1] if tail.startswith('":') else find_numbers(lead)
+        for count in [abs(number.value) for number in numbers] or [1]:
+            yield count, match[1].lower(), lead
+
+
 def _spans(text: str) -> Iterator[tuple[float, float]]:
     """Each stretch of time that a text names, in days, with how loosely it may be counted."""
-    for match in _PERIOD.finditer(text):
-        days = _DAYS_IN[match[1].lower()]
-        lead, tail = text[max(match.start() - _NUMBER_REACH, 0) : match.start()], text[match.end() :][:_NUMBER_REACH]
-        is_field = tail.startswith('":')
-        counts = [abs(number.value) for number in find_numbers(tail)[:1] if is_field] or [
-            abs(number.value) for number in find_numbers(lead)
-        ]
-        for count in counts or [1]:
-            if "business" in lead or "working" in lead:
-                yield count * 1.4, 2
-            else:
-                yield count * days, 1 if days <= 14 else 3
+    for count, unit, lead in _amounts(_PERIOD, text):
+        if "business" in lead or "working" in lead:
+            yield count * 1.4, 2
+        else:
+            yield count * _DAYS_IN[unit], 1 if _DAYS_IN[unit] <= 14 else 3
 
 
 def _is_edge_of_period(day: date, gap: int, asked: str) -> bool:
@@ -81,9 +92,8 @@ def _is_shifted_time(fact: Fact, sentence: Sentence, sources: Sources, at: int, 
     known = _minutes(sources, at)
     if known and (chosen or sentence.has(_GAP)):
         return True
-    stated = [one.value * one.unit.size / 60 for one in sentence.facts if one.unit and one.dimension == "time"]
-    numbers = islice((number for passage in sources.recent(at) for number in passage.numbers), _MOST)
-    lengths = {*stated, *(number * factor for number in numbers for factor in (1, 60))}
+    lengths = {count * _MINUTES_IN[unit] for count, unit, _ in _amounts(_LENGTH, _context(sentence, sources, at))}
+    lengths |= {a + b for a, b in combinations(lengths, 2)}
     is_zoned = any(map(_ZONE.search, [sentence.text, *sources.run.said_before(at, 1)]))
     gaps = {abs(_minute(reading) - minute) for reading in fact.readings for minute in known}
     return not gaps.isdisjoint(lengths) or (is_zoned and any(gap % 30 == 0 for gap in gaps))
