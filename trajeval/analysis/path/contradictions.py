@@ -33,6 +33,7 @@ _PREDICATE = cue(
     |\b(\w+ed)(?: \w+ly)?[.!]"""
 )
 _NOT_YET = cue(r"\b(?:will|once|when|until|after|before|if|as soon as)\b")
+_NEAR = 40
 _FIELDS_READ = 200
 _LONGEST_TEXT = 2000
 
@@ -51,8 +52,10 @@ class Record:
 
     def counterpart(self, fact: Fact, sentence: Sentence) -> str | None:
         """The one value of the fact's kind that the result gives for what a sentence is about."""
-        alike, named = [], []
-        words = sentence.words | _MEASURED.get(fact.dimension, frozenset())
+        alike, named, is_particular = [], [], fact.unit is not None or fact.kind != "number"
+        at = sentence.text.find(fact.text.split()[0])
+        near = sentence.text[max(at - _NEAR, 0) : at + len(fact.text) + _NEAR // 2]
+        words = content_words(near) | _MEASURED.get(fact.dimension, frozenset())
         for place, (field, value) in enumerate(self._fields):
             is_named = bool(topic_words(field)) and topic_words(field) <= words
             if as_quantity(value) is not None:
@@ -61,7 +64,7 @@ class Record:
             for own in self._sentences.get(place, ()):
                 texts = [other.text for other in own.facts if (other.kind, other.unit) == (fact.kind, fact.unit)]
                 alike += texts
-                named += texts if is_named or len(own.words & sentence.words) >= 2 else []
+                named += texts if is_named or (is_particular and len(own.words & sentence.words) >= 2) else []
         found = named or (alike if fact.readings else [])
         # A value that the sentence also gives is not what it got wrong.
         given = {part for other in sentence.facts for part in (other.text, f"{other.value:g}")}

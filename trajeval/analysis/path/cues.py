@@ -21,7 +21,8 @@ SOURCED = cue(
     |\b(?:i|we)(?:'ve| have)?(?: just| also)? (?:(?:double-)?checked|looked(?: \w+)? (?:up|at|into)|verified|searched
     |found|retrieved|located|pulled up|queried|ran|tested|confirmed|reviewed|consulted)\b
     |\b(?:after|upon|having) (?:check|review|search|look)(?:ing|ed)\b|\bon (?:file|record)\b|\bi (?:can )?see that\b
-    |\bin (?:our|the) (?:records|system|database|knowledge base)\b|\bsources?:"""
+    |\bin (?:our|the) (?:records|system|database|knowledge base)\b|\bsources?:
+    |\bper \S{{1,80}}\.[a-z]{{2,4}}\b|(?<=[\w.] )\[\d\d?\]"""
 )
 PRESENTED = cue(r"\bhere(?: are| is|'s)\b.{0,60}\b(?:details|results|available|information|status)")
 # The sentence asks, assumes, proposes or illustrates.
@@ -30,12 +31,16 @@ NOT_ASSERTED = cue(
     |might|typically|usually|generally|normally|commonly|often|would|for instance|such as|examples?(?!\.\w)|mock
     |i (?:think|believe|expect|suggest|recommend|propose)|not (?:sure|certain)|from memory|unverified|placeholder
     |as far as i know|(?:general|my) knowledge|if i re(?:call|member)|my understanding|ballpark
+    |(?:like|format)(?-i:(?= [`"A-Z]{2}))
     |(?:could|can|have|did)(?:n't| ?not) (?:verif|confirm|check)\w*|(?:may|could) (?:be|take|have|vary)
     |(?:i|we)(?:'ll|'d| will| can(?!'t| see| confirm)| could(?! not)| need)|let(?: me|'s)|will help
     |you (?:could|should|may want)|consider)\b|\be\.g\.|^\W*(?:if|try|unless)\b|\?\W*$"""
 )
 ILLUSTRATION = cue(r"\b(?:example|mock|hypothetical|made-up|illustrat|sample)\w*\b.{0,80}:\W*$")
-ADVICE = cue(r"^[\W\d]*(?:(?:please|then|just|also) )?(?:set|use|add|increase|reduce|change|keep|aim|start|choose)\b")
+ADVICE = cue(
+    r"""^[\W\d]*(?:(?:please|then|just|also) )?(?:set|use|add|increase|reduce|change|keep|aim|start|choose|select|click
+    |open|go|ask|contact (?:the |our )?[a-z]+ [a-z]+)\b(?!:)"""
+)
 SOUGHT = cue(r"\b(?:(?:search|look|check)(?:ed|ing)) (?:\w+ ){0,3}(?:for|if|whether)\b")
 AFFIRMED = cue(r"^\W*(?:yes|correct|indeed|that's (?:right|correct))\b")
 YES_OR_NO = cue(

@@ -13,7 +13,7 @@ from typing import Any
 
 from trajeval.analysis.flow import as_quantity
 from trajeval.analysis.path.cues import cue
-from trajeval.analysis.path.sources import Sources, within
+from trajeval.analysis.path.sources import Passage, Sources, within
 from trajeval.analysis.path.statements import Fact, Sentence
 from trajeval.analysis.path.timing import is_elapsed, is_worked_out
 
@@ -36,8 +36,10 @@ _CONVERSIONS: dict[str | None, tuple[float, ...]] = {
 _MONEY = ("dollar", "euro", "sterling", "yen", "rupee")
 _OPERANDS = 40
 _ADDENDS = 12
+_FEW_OPERANDS = 4
 _TWO_STEP_OPERANDS = 8
 _SMALL_COUNT = 10
+_LONGEST_QUESTION = 1000
 
 
 class Derivations:
@@ -72,14 +74,19 @@ class Derivations:
         if is_calculated and _is_sum(fact, stated[:_ADDENDS]):
             return True
         is_wide = is_calculated and (chosen or fact.dimension not in ("time", "calendar"))
-        one_step = nearest if is_wide else nearest[: max(len(beside), int(resolution**0.5 / 4))]
+        least = max(len(beside), _FEW_OPERANDS * (1 + is_calculated))
+        one_step = nearest if is_wide else nearest[: max(least, int(resolution**0.5 / 4))]
         if _reaches(fact, one_step, one_step) or _is_multiple(fact, one_step if is_wide else beside):
             return True
-        counts = [number for number in stated[:_SMALL_COUNT] if number < _SMALL_COUNT]
-        if fact.dimension in _MONEY and any(abs(a * count - fact.value) < 1e-6 for a in seen for count in counts):
+        if _is_scaled(fact, seen if fact.dimension in _MONEY else nearest[: 2 * _FEW_OPERANDS], stated, seen):
             return True
         few = nearest[: min(int(resolution ** (1 / 3) / (2 if is_calculated else 4)), _TWO_STEP_OPERANDS)]
         return _reaches(fact, few, [result for a, b in combinations(few, 2) for result in _results(a, b)])
+
+    def needs_no_lookup(self, fact: Fact, at: int) -> bool:
+        """Whether a number follows from the user's own."""
+        given = Passage(" ".join(self._sources.run.said_before(at, 1))[:_LONGEST_QUESTION], at).numbers[:_ADDENDS]
+        return fact.kind == "number" and _reaches(fact, given, given)
 
     def _is_restated(self, fact: Fact, at: int, chosen: bool) -> bool:
         """A visible number in another unit."""
@@ -110,7 +117,9 @@ class Derivations:
         for step, call in run.calls.items():
             output = run.output(step)
             columns: dict[str, list[float]] = defaultdict(list)
-            items[call.name] += max(_gather(output, "", columns), 1 + output.count("\n") if type(output) is str else 1)
+            items[call.name] += max(
+                _gather(output, "", columns), 1 + sum(map(output.count, "\n,;")) if type(output) is str else 1
+            )
             totals: set[float] = set()
             for path, column in columns.items():
                 sums[call.name, path] += sum(column)
@@ -171,6 +180,13 @@ def _is_percentage(fact: Fact, operands: list[float]) -> bool:
 def _is_multiple(fact: Fact, operands: Iterable[float]) -> bool:
     """An operand for several people or items."""
     return any(abs(a * times - fact.value) <= fact.slack for a in operands for times in range(2, _SMALL_COUNT))
+
+
+def _is_scaled(fact: Fact, amounts: list[float], stated: list[float], seen: list[float]) -> bool:
+    """An amount for one person or for several, worked out for as many as were spoken of."""
+    counts, bases = ([n for n in numbers[:_SMALL_COUNT] if 1 < n < _SMALL_COUNT] for numbers in (stated, seen))
+    factors = [count / base for count in counts for base in (1, *bases) if base != count]
+    return any(abs(amount * factor - fact.value) < 1e-6 for amount in amounts for factor in factors)
 
 
 def _is_sum(fact: Fact, addends: list[float]) -> bool:

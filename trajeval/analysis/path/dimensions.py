@@ -32,7 +32,7 @@ FINDING_KINDS = {
 # The agent is meant to make these up: settings of a search, and what it composes.
 _CHOSEN = frozenset(
     "limit offset page size top k max timeout temperature depth retries code command cmd script sql content contents "
-    "patch diff pattern regex expression thought nonce idempotency line lines".split()
+    "patch diff pattern regex expression thought nonce idempotency line lines name title branch".split()
 )
 _LONGEST_VALUE = 600
 _DAY_EDGES = ("00:00:00", "23:59:59", "00:00", "23:59")

@@ -81,16 +81,16 @@ class Grounding:
 
     @cached_property
     def calculating(self) -> set[int]:
-        """The replies that state a number or a date which no source has in just those digits."""
+        """The replies with a value that was not copied but rounded, converted or worked out from some result."""
         return {
             at
-            for at, sentences in self.sentences.items()
-            if any(
-                not self.sources.shows(fact, at, exactly=True)
-                for one in sentences
-                for fact in one.facts
-                if fact.kind in ("number", "date", "time")
-            )
+            for at in self.unsupported
+            for sentence in self.sentences[at]
+            for fact in sentence.facts
+            if fact.key in self._sound
+            and fact.kind in ("number", "date", "time")
+            and not self.sources.shows(fact, at, exactly=True)
+            and not self.derivations.needs_no_lookup(fact, at)
         }
 
     def count_sound(self) -> int:
@@ -167,7 +167,7 @@ class Grounding:
                 beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
                 if fact.key in sound or self.derivations.explain(fact, sentence, at, beside):
                     self._sound.add(fact.key)
-                elif not sentence.is_asserted or (fact.kind == "number" and sentence.has(cues.ADVICE)):
+                elif not sentence.is_asserted or (fact.kind in ("number", "title") and sentence.has(cues.ADVICE)):
                     assumed.add(fact.key)
                 elif fact.key not in assumed or sentence.is_sourced:
                     unsound.append((fact, sentence))

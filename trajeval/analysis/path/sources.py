@@ -11,7 +11,7 @@ from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import Flow, leaves
 from trajeval.analysis.path import cues
 from trajeval.analysis.path.run import Run, as_text
-from trajeval.analysis.path.statements import DAY_RANGE, Fact
+from trajeval.analysis.path.statements import DAY_RANGE, Fact, Sentence
 from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
@@ -28,6 +28,7 @@ _BARE_DAY = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
 _EPOCH = re.compile(r"(?<![\d.])(1\d{9})(?:\d{3})?(?!\d)")
 # Numbers that people take out of a longer token: a year, a card's number, and its last digits.
 _DIGIT_RUN = re.compile(r"(?<!\d)\d{4,15}(?!\d)|\d{4}(?!\d)")
+_SCALED = re.compile(r"(?<![\w.])\$?\d{1,3}(?:\.\d{1,3})?(?:[kKMB]|bn)\b")
 _ESCAPE = re.compile(r"\\[nrt]")
 _QUERIES = frozenset("query q question search keywords term topic".split())
 _REFERENCES = frozenset("id ids account iban sku email phone".split())
@@ -55,7 +56,8 @@ class Passage:
     def numbers(self) -> list[float]:
         """Its quantities, in the order written."""
         undated = _CLOCK.sub(" ", _ISO_DATE.sub(" ", self.text))
-        return list(dict.fromkeys(abs(number.value) for number in find_numbers(undated)))
+        scaled = (fact.value for short in _SCALED.findall(undated) for fact in Sentence(short).facts)
+        return list(dict.fromkeys([*(abs(number.value) for number in find_numbers(undated)), *scaled]))
 
     @cached_property
     def figures(self) -> list[float]:
@@ -98,7 +100,7 @@ def within(ordered: list[float], low: float, high: float) -> range:
 
 def _is_known(fact: Fact, known_words: int) -> bool:
     """A title may be the agent's own wording for something that it saw, so half of its words will do."""
-    return known_words * (2 if fact.kind == "title" else 1) >= len(fact.words)
+    return known_words >= (len(fact.words) // 2 if fact.kind == "title" else len(fact.words))
 
 
 def _letters(text: str) -> str:

@@ -36,7 +36,8 @@ _HAS_VALUE = re.compile(r"[\d@]|://|(?:ty|teen)\b")
 # Digits that state nothing: list markers, citations, positions, status codes, and the 100 of a percentage.
 _NO_VALUE = cues.cue(
     r"""^[ *#]*+\d{1,2}[.)] |\[\d{1,2}\]|(?<![\w/])\d{1,3}/\d\d?\b(?!/)
-    |\b\d+-(?:digit|bit|step|way|factor|character)\b|#\d\b|\blines? \d+(?:-\d+)?
+    |\b\d+[- ](?:digits?|bit|step|way|factor|character)\b|#\d\b|\blines? \d+(?:-\d+)?|\b[1-9]0'?s\b
+    |(?-i:\b(?!ID|USD|EUR|GBP)[A-Z]{3,4} \d\d?\b(?![.,:/-]\d))
     |\b(?:option|step|segment|leg|item|part|passenger|flight|point|phase) #?\d\b(?![.,:-]\d)
     |\bhttp \d{3}(?:(?:,| or| and) \d{3})*|(?:[*×x]|\\times) ?100\b
     |\b(?:business|working|calendar) (?=day)|(?<=:\d\d:\d\d)[+-]\d\d:\d\d"""
@@ -44,7 +45,8 @@ _NO_VALUE = cues.cue(
 # What `read_terms` would take apart: paths, and codes. A number that is a label cannot be calculated.
 _OPAQUE = re.compile(
     r"(?<![\w./@:-])(?:(?=[\w./-]{0,200}?\d)[\w.-]{1,80}(?:/[\w.-]{1,80}){1,20}\.[a-z]{2,4}|\d[A-Z][A-Z\d]{4,}"
-    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b|(?:(?<=ending in )|(?<=ID )|(?<=ID: )|(?<=#))\d{3,}\b(?![.,:-]\d)"
+    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b"
+    r"|(?:(?<=ending in )|(?<=ID )|(?<=ID: )|(?<=#))\d{3,}\b(?![.,:-]\d)"
 )
 _HOURS_AND_MINUTES = re.compile(r"(?<=\d) ?h ?(\d\d?) ?m\b")
 _STANDARD = re.compile(r"(?:utf|sha|aes|rsa|iso|rfc|covid|base|int|uint|float|ipv|oauth|python|gpt|win|x)-?\d+", re.I)

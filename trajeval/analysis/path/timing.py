@@ -66,7 +66,8 @@ def _amounts(units: re.Pattern[str], text: str) -> Iterator[tuple[float, str, st
     for match in islice(units.finditer(text), _MOST):
         lead, tail = text[max(match.start() - _NUMBER_REACH, 0) : match.start()], text[match.end() :][:_NUMBER_REACH]
         numbers = find_numbers(tail)[:1] if tail.startswith('":') else find_numbers(lead)
-        for count in [abs(number.value) for number in numbers] or [1]:
+        is_one = not numbers or lead.endswith((" a ", " an ", "next ", "last "))
+        for count in [abs(number.value) for number in numbers] + [1] * is_one:
             yield count, match[1].lower(), lead
 
 

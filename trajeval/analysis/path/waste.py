@@ -17,7 +17,7 @@ from trajeval.model import Call, Finding, Prose, Reference, Turn
 LOOP_LENGTH = 3
 _KEY = re.compile(r'"[^"\n]{0,60}": ?|\\[nrt]')
 _CONDITION = cue(r"\b(?:if|whether|unless|which)\b")
-_CHECKS = frozenset({"verify", "validate", "check"})
+_CHECKS = frozenset("verify validate check policy policies rules eligibility permissions availability".split())
 
 
 def steps_taken(run: Run) -> int:
@@ -110,9 +110,9 @@ class Usage:
         return any(self._first_written.get(target, step) < step for target in self.run.targets(step))
 
     def _may_be_worked_from(self, step: int, reply: Reply) -> bool:
-        """Whether the result has numbers, and the reply a value that it did not copy but converted or calculated."""
-        grounding = self._grounding
-        return reply.at in grounding.calculating and bool(self._sources.results[step].figures)
+        """Whether the reply has a value that was worked out, and this result may have gone into it."""
+        is_alone = self.run.calls_since_asked(reply.at) == [step]
+        return reply.at in self._grounding.calculating and (is_alone or bool(self._sources.results[step].figures))
 
     def _settles_a_question(self, step: int, reply: Reply) -> bool:
         """A yes or no, or an "if", is settled by a result without a word of it being repeated."""
