@@ -7,15 +7,21 @@ import asyncio
 import os
 import sys
 from collections.abc import Callable, Sequence
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection
 from time import perf_counter
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langchain_openai import ChatOpenAI
 
 from tests.loopback import Loopback
-from trajeval import Evaluator, Result, evaluate, load_evaluator
+from trajeval import Result, evaluate, load_evaluator
 
 SECONDS_A_REPLY = 0.2
 CONCURRENCY = 16
 GOAL = 8
-ROUNDS = 3
+ROUNDS = 5
 
 CASES = [
     {
@@ -26,37 +32,51 @@ CASES = [
     for count in range(2, 52)
 ]
 
-WAYS: dict[str, Callable[[Evaluator], Sequence[Result]]] = {
-    "batch": lambda evaluator: evaluator.batch([*CASES], {"max_concurrency": CONCURRENCY}),
-    "abatch": lambda evaluator: asyncio.run(evaluator.abatch([*CASES], {"max_concurrency": CONCURRENCY})),
-    "evaluate": lambda evaluator: evaluate(CASES, [evaluator], max_concurrency=CONCURRENCY, progress=False).results,
-}
+CONFIG = RunnableConfig(max_concurrency=CONCURRENCY)
 
 
-def one_by_one(evaluator: Evaluator) -> list[Result]:
-    return [evaluator.invoke(case) for case in CASES]
+def serve(parent: Connection) -> None:
+    """In a process of its own, as a real server is, so that it takes no turns at our interpreter."""
+    with Loopback(delay=SECONDS_A_REPLY) as server:
+        parent.send(server.environment)
+        parent.recv()
 
 
-def seconds(way: Callable[[Evaluator], Sequence[Result]], server: Loopback) -> float:
-    evaluator = load_evaluator("trajectory", llm=server.model())
-    start = perf_counter()
-    results = way(evaluator)
-    elapsed = perf_counter() - start
+def scored(results: Sequence[Result]) -> None:
     if [result["status"] for result in results] != ["scored"] * len(CASES):
         sys.exit("Not every case was scored, so the time means nothing.")
-    return elapsed
+
+
+def seconds(work: Callable[[], Any]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
 
 
 def main() -> None:
-    os.environ["LANGSMITH_TRACING"] = os.environ["LANGCHAIN_TRACING_V2"] = "false"
-    with Loopback(delay=SECONDS_A_REPLY) as server:
-        seconds(WAYS["batch"], server)  # Pays for imports.
-        serial = seconds(one_by_one, server)
-        best = {name: min(seconds(way, server) for _ in range(ROUNDS)) for name, way in WAYS.items()}
-    print(f"{'one by one':12}{serial:6.2f} s")
+    ours, theirs = Pipe()
+    Process(target=serve, args=(theirs,), daemon=True).start()
+    os.environ.update(ours.recv(), LANGSMITH_TRACING="false", LANGCHAIN_TRACING_V2="false")
+    llm, loop = ChatOpenAI(model="scripted"), asyncio.Runner()
+    evaluator = load_evaluator("trajectory", llm=llm)
+    ways: dict[str, Callable[[], Any]] = {
+        "batch": lambda: scored(evaluator.batch([*CASES], CONFIG)),
+        "abatch": lambda: scored(loop.run(evaluator.abatch([*CASES], CONFIG))),
+        "evaluate": lambda: scored(evaluate(CASES, [evaluator], max_concurrency=CONCURRENCY, progress=False).results),
+    }
+    # What this machine allows with no evaluator at all.
+    controls: dict[str, Callable[[], Any]] = {
+        "the model's batch": lambda: llm.batch([str(case) for case in CASES], CONFIG),
+        "the model's abatch": lambda: loop.run(llm.abatch([str(case) for case in CASES], CONFIG)),
+    }
+    with loop:
+        rounds = [{name: seconds(work) for name, work in (ways | controls).items()} for _ in range(ROUNDS)]
+    serial = seconds(lambda: scored([evaluator.invoke(case) for case in CASES]))
+    best = {name: min(times[name] for times in rounds) for name in rounds[0]}
+    print(f"{'one by one':20}{serial:6.2f} s")
     for name, elapsed in best.items():
-        print(f"{name:12}{elapsed:6.2f} s {serial / elapsed:5.1f} times faster")
-    if serial / max(best.values()) < GOAL:
+        print(f"{name:20}{elapsed:6.2f} s {serial / elapsed:5.1f} times faster")
+    if any(serial / best[name] < GOAL for name in ways):
         sys.exit(f"The goal of {GOAL} times faster was missed.")
 
 

@@ -128,6 +128,19 @@ def test_requests_overlap_up_to_max_concurrency(serve, fibonacci, asynchronous):
     assert server.most_in_flight == 16
 
 
+@pytest.mark.parametrize("with_model", [False, True])
+def test_async_calls_overlap_while_they_wait_on_embeddings(serve, fibonacci, with_model):
+    together = threading.Barrier(2, timeout=20)
+
+    class Meeting:
+        def embed_documents(self, texts):
+            together.wait()
+            return [[1.0, len(text)] for text in texts]
+
+    evaluator = load_evaluator("trajectory", embeddings=Meeting(), llm=serve().model() if with_model else None)
+    assert [result["status"] for result in asyncio.run(evaluator.abatch([fibonacci] * 2))] == ["scored"] * 2
+
+
 def test_langchains_cache_and_callbacks_apply(serve, fibonacci):
     server, usage = serve(), UsageMetadataCallbackHandler()
     evaluator = load_evaluator("rubric", llm=server.model(cache=InMemoryCache()))

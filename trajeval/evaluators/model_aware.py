@@ -1,5 +1,6 @@
 """How an evaluator takes `llm=`: code decides first, and a model is asked about the rest."""
 
+import asyncio
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
@@ -57,7 +58,9 @@ class ModelAware(ToolAware):
         return self.compute(case) if self._client is None else self._client.run(self._dialogue(case))
 
     async def aassess(self, case: Case) -> Assessment:
-        return self.compute(case) if self._client is None else await self._client.arun(self._dialogue(case))
+        if self._client is not None:
+            return await self._client.arun(self._dialogue(case))
+        return await asyncio.to_thread(self.compute, case) if self.waits else self.compute(case)
 
     def _dialogue(self, case: Case) -> Dialogue[Assessment]:
         computed = self.compute(case)

@@ -71,9 +71,10 @@ class Client:
         return turn
 
     async def arun(self, dialogue: Dialogue[T]) -> T:
-        turn = _advance(dialogue, None)
+        """The work between requests runs in a thread, since it may be long or wait on embeddings."""
+        turn = await asyncio.to_thread(_advance, dialogue, None)
         while isinstance(turn, Request):
-            turn = _advance(dialogue, await self._asend(turn))
+            turn = await asyncio.to_thread(_advance, dialogue, await self._asend(turn))
         return turn
 
     def _send(self, request: Request) -> Reply:
