@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tests.readers.samples import asks, calls_of
+from tests.readers.samples import asks, calls_of, returns, write_lines
 from trajeval import evaluate, read_cases, read_references
 
 STEPS = [{"name": "get_order", "args": {"id": "007"}}, {"name": "refund", "args": {"amount": 5.5}, "error": "no"}]
@@ -170,6 +170,7 @@ def test_a_step_column_may_hold_the_steps_themselves(saved):
         ("id,step,name\na,1,f\na,1,g\n", "same step number"),
         ("id,step,name\na,1,f\na,2,\n", "line 3.*no 'name'"),
         ("id,name,answer,args\na,f,4,{}\na,g,5,{}\n", "line 3: answer"),
+        ("id,step,args\na,1,{}\n", "line 2.*no 'name'"),
         ("episode,name\n1,f\n2,g\n", "'id': 'episode'"),
         ("id,name,optional\na,f,maybe\n", "yes or no"),
     ],
@@ -220,3 +221,37 @@ def test_workbooks(tmp_path):
     path.write_bytes(path.read_bytes()[:300])
     with pytest.raises(ValueError, match="not a readable xlsx"):
         read_cases(path)
+
+
+@pytest.mark.parametrize("key", ["id", "run_id", "task_id"])
+def test_documents_and_lists_may_have_one_row_a_step(tmp_path, key):
+    rows = [{key: case, "name": name, "args": {}} for case, name in ("af", "bg", "ah")]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    for source in (rows, pd.DataFrame(rows), tmp_path / "rows.json", write_lines(tmp_path / "rows.jsonl", rows)):
+        assert [calls_of(case) for case in read_cases(source)] == [["f", "h"], ["g"]]
+
+
+def test_a_log_of_messages_from_several_conversations_is_several_runs():
+    rows = [{"session_id": "a"} | asks(("1", "f", {})), {"session_id": "b"} | asks(("1", "g", {}))]
+    rows += [{"session_id": own} | returns("1", own) for own in "ab"]
+    for source in (rows, pd.DataFrame(rows)):
+        assert [calls_of(case, "output") for case in read_cases(source)] == [[("f", "a")], [("g", "b")]]
+
+
+def test_a_name_is_a_step_where_rows_share_a_task_and_else_a_title(saved):
+    (steps,) = read_references(saved("task_id,name,answer\n1,f,4\n1,g,4\n"))
+    assert calls_of(steps["reference"]) == ["f", "g"]
+    assert read_references(saved("task_id,name,answer\n1,Sums,4\n"))[0]["reference"] == {"answer": "4"}
+
+
+def test_reference_answer_beside_a_references_own_steps(saved):
+    (entry,) = read_references(saved("task_id,agent_trajectory,reference_answer\n1,f,4\n"))
+    assert entry["reference"] == {"agent_trajectory": [{"name": "f"}], "answer": "4"}
+
+
+def test_own_columns_are_numbers_only_where_that_is_plain(saved):
+    first, second = read_cases(saved("agent_trajectory;reward;zip;size\nf;0,5;01234;1,250\ng;1;12345;2\n"))
+    assert [(case["reward"], case["zip"], case["size"]) for case in (first, second)] == [
+        (0.5, "01234", "1,250"),
+        (1, "12345", "2"),
+    ]

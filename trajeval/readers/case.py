@@ -17,11 +17,12 @@ from trajeval.readers.messages import is_message
 from trajeval.readers.steps import split_text
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.trajectory import read_trajectory
-from trajeval.readers.values import as_text, is_absent, plain
+from trajeval.readers.values import as_text, is_absent, plain, read_scalar
 
 REFERENCE_KEYS = ("agent_trajectory", "answer", "must_mention", "min_steps", "any_of")
 IDENTITY_KEYS = ("id", "task_id", "trial", "task_class")
 CASE_KEYS = frozenset({"agent_trajectory", "question", "answer", "reference", "error", "trace_info", *IDENTITY_KEYS})
+TASK_KEYS = frozenset({*REFERENCE_KEYS, "question", "reference", "task_id"})
 
 
 def read_case(data: Any) -> Case:
@@ -67,7 +68,9 @@ def is_one_run(items: Any) -> bool:
     first = items[0]
     if not isinstance(first, Mapping):
         return hasattr(first, "model_dump") or holds_spans(first) or is_stream(items, beyond_doubt=True)
-    if not first.keys().isdisjoint((*REFERENCE_KEYS, "question", "reference", "messages", "task_id")):
+    if not TASK_KEYS.isdisjoint(first) or "messages" in first:
+        return False
+    if any(isinstance(item, dict) and "agent_trajectory" in item for item in items):
         return False
     is_call = "name" in first and "args" in first
     return is_call or is_message(first) or holds_spans(first) or is_stream(items, beyond_doubt=True)
@@ -92,7 +95,8 @@ def _no_trajectory(data: Mapping[str, Any]) -> ValueError:
     if found := nearest("agent_trajectory", map(str, data.keys() - CASE_KEYS), 0.75):
         return ValueError(f"The case has {found!r} but no 'agent_trajectory'. Did you mean 'agent_trajectory'?")
     keys = [key for key in data if key != "agent_trajectory"][:20]
-    return ValueError(f"The case has no 'agent_trajectory', and its keys {keys} are those of no known format.")
+    known = "" if len(data.keys() & CASE_KEYS) * 2 >= max(len(keys), 1) else ", which are those of no known format"
+    return ValueError(f"The case has no 'agent_trajectory'; its keys are {keys}{known}.")
 
 
 def first_said(steps: Iterable[Step], role: str) -> str | None:
@@ -126,8 +130,10 @@ def read_references(data: Any, where: str, depth: int = 0) -> tuple[Reference, .
         if any(isinstance(mention, dict | list | None) for mention in listed):
             raise ValueError(f"{where} must_mention must be a list of texts. In YAML, quote one that holds ': '.")
         mentions = [as_text(mention, f"{where} must_mention") for mention in listed]
-    if min_steps is not None and (type(min_steps := _identifier(min_steps, "min_steps")) is not int or min_steps < 0):
-        raise ValueError(f"{where} min_steps must be a whole number from 0, not {min_steps!r}.")
+    if min_steps is not None:
+        min_steps = _identifier(read_scalar(min_steps) if isinstance(min_steps, str) else min_steps, "min_steps")
+        if type(min_steps) is not int or min_steps < 0:
+            raise ValueError(f"{where} min_steps must be a whole number from 0, not {data['min_steps']!r}.")
     steps = None if trajectory is None else _expected_steps(trajectory, f"{where} agent_trajectory")
     return (Reference(steps, _text(data, "answer"), mentions, min_steps),)
 

@@ -15,7 +15,7 @@ def as_case(data: Mapping[str, Any]) -> Mapping[str, Any]:
         return data
     if "traj" in data and "info" in data:
         return _tau_result(data)
-    if "eval_id" in data or "evalId" in data or _is_legacy_eval_case(data):
+    if "eval_id" in data or "evalId" in data or is_legacy_eval_case(data):
         return _eval_case(data)
     if holds_spans(data):
         return {"agent_trajectory": data} | {key: data[key] for key in _OWN_KEYS if key in data}
@@ -32,7 +32,7 @@ def as_case(data: Mapping[str, Any]) -> Mapping[str, Any]:
 def eval_cases(document: Any) -> list[Any] | None:
     """The cases of an ADK eval set. Its oldest files are one bare list of turns."""
     if isinstance(document, list):
-        return [{"data": document}] if _is_legacy_eval_case({"data": document}) else None
+        return [{"data": document}] if is_legacy_eval_case({"data": document}) else None
     cases = first_of(document, "eval_cases", "evalCases") if isinstance(document, Mapping) else None
     return cases if isinstance(cases, list) else None
 
@@ -52,7 +52,7 @@ def _tau_result(data: Mapping[str, Any]) -> dict[str, Any]:
     return case
 
 
-def _is_legacy_eval_case(data: Mapping[str, Any]) -> bool:
+def is_legacy_eval_case(data: Mapping[str, Any]) -> bool:
     turns = data.get("data")
     return (
         isinstance(turns, list)

@@ -83,7 +83,7 @@ class Stream:
             if node == "__interrupt__":
                 self._transcript.steps.append(Call(node, read_only=True))
             elif node != "__metadata__":
-                self._add_node(":".join([*path, node]), update)
+                self._add_node(plain(":".join([*path, node]), "the name"), update)
 
     def _add_node(self, name: str, update: Any) -> None:
         state: dict[str, Any] = {}

@@ -9,14 +9,13 @@ from msgspec.structs import replace
 
 from trajeval.model import TraceInfo
 from trajeval.readers.canonical import case_to_dict
-from trajeval.readers.case import CASE_KEYS, REFERENCE_KEYS, case_fields, is_one_run
+from trajeval.readers.case import CASE_KEYS, TASK_KEYS, case_fields, is_one_run
 from trajeval.readers.documents import parse_line, shaped
-from trajeval.readers.exports import eval_cases
+from trajeval.readers.exports import eval_cases, is_legacy_eval_case
 from trajeval.readers.traces.containers import holds_spans, read_spans
 from trajeval.readers.traces.span import Span
 from trajeval.readers.values import is_absent
 
-_TASK_KEYS = frozenset({*REFERENCE_KEYS, "question", "reference", "task_id"})
 _TRACE_ID = re.compile(r'"trace_?id"\s*:\s*"(?:0x)?([^"]{1,64})"', re.I)
 
 
@@ -50,7 +49,9 @@ def document_items(document: Any) -> list[Any] | None:
         return cases
     if isinstance(document, list):
         return None if is_one_run(document) and not holds_spans(document[0]) else document
-    if not isinstance(document, Mapping) or not _TASK_KEYS.isdisjoint(document) or holds_spans(document):
+    if not isinstance(document, Mapping) or not TASK_KEYS.isdisjoint(document) or holds_spans(document):
+        return None
+    if is_legacy_eval_case(document):
         return None
     # A list under a heading, such as `cases:`, or tasks under their ids.
     lists = [value for value in document.values() if isinstance(value, list) and value and _is_task(value[0])]
@@ -61,8 +62,16 @@ def document_items(document: Any) -> list[Any] | None:
     return None
 
 
+def unpacked(record: Record) -> list[Record]:
+    """A record for each case, where an item or a line holds several."""
+    items = document_items(record.content)
+    if not items:
+        return [record]
+    return [Record(f"{record.where}, item {number}", item, record.columns) for number, item in enumerate(items, 1)]
+
+
 def _is_task(item: Any) -> bool:
-    return isinstance(item, Mapping) and not _TASK_KEYS.isdisjoint(item)
+    return isinstance(item, Mapping) and not TASK_KEYS.isdisjoint(item)
 
 
 def sort_records(records: Iterable[Record], source: str) -> Iterator[Record]:

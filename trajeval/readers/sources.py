@@ -10,8 +10,11 @@ from trajeval.readers.canonical import case_to_dict, reference_to_dict
 from trajeval.readers.case import CASE_KEYS, REFERENCE_KEYS, check_spelling, first_said, is_one_run, read_case
 from trajeval.readers.case import read_references as read_reference
 from trajeval.readers.documents import YAML_SUFFIXES, load_documents, naming, parse_line, read_lines
-from trajeval.readers.records import Damaged, Record, document_items, sort_records
+from trajeval.readers.records import Damaged, Record, document_items, sort_records, unpacked
+from trajeval.readers.tables.grids import frame_table, read_tables, records_table
 from trajeval.readers.tables.headers import check_columns
+from trajeval.readers.tables.rows import table_records
+from trajeval.readers.tables.steps import are_step_rows, may_be_step_row
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.values import is_absent
 
@@ -86,7 +89,9 @@ def iter_records(source: Any, columns: Columns = None, *, of_references: bool = 
         for path in source:
             yield from iter_records(path, columns, of_references=of_references)
     elif isinstance(source, Mapping | list | tuple) or holds_spans(source):
-        yield from _document_records([list(source) if isinstance(source, tuple) else source], "", columns)
+        yield from _document_records(
+            [list(source) if isinstance(source, tuple) else source], "", columns, of_references
+        )
     elif isinstance(source, Iterable) and not isinstance(source, bytes) and not hasattr(source, "read"):
         yield from sort_records((Record(f"item {n}", item, columns) for n, item in enumerate(source, 1)), "")
     else:
@@ -125,30 +130,38 @@ def _belongs(file: Path) -> bool:
 def _file_records(path: Path, columns: Columns, of_references: bool) -> Iterator[Record]:
     suffix = path.suffix.lower()
     if suffix in _TABLE_SUFFIXES:
-        from trajeval.readers.tables.grids import read_tables
-        from trajeval.readers.tables.rows import table_records
-
         for table in read_tables(path, columns):
             yield from table_records(table, of_references)
     elif suffix in _LINE_SUFFIXES:
-        yield from _line_records(path, columns)
+        yield from _line_records(path, columns, of_references)
     elif suffix in _SUFFIXES or suffix in _TEXT_SUFFIXES or not path.exists():
-        yield from _document_records(load_documents(path), path.name, columns)
+        yield from _document_records(load_documents(path), path.name, columns, of_references)
     else:
         raise ValueError(f"{suffix} files are not read. The formats are {_FORMATS}.")
 
 
-def _document_records(documents: list[Any], name: str, columns: Columns) -> Iterator[Record]:
-    if len(documents) > 1 and not holds_spans(documents[0]) and isinstance(documents[0], Mapping):
-        documents = [documents] if is_one_run(documents) else documents
-    items: list[Any] = []
-    for document in documents:
-        items += [document] if (inner := document_items(document)) is None else inner
-    places = [f"{name} item {number}".strip() for number in range(1, len(items) + 1)]
-    return sort_records(map(Record, places, items, [columns] * len(items)), name)
+def _document_records(documents: list[Any], name: str, columns: Columns, of_references: bool) -> Iterator[Record]:
+    items = documents
+    if len(documents) == 1:
+        inner = document_items(documents[0])
+        items = inner if inner is not None else documents[0] if type(documents[0]) is list else documents
+    records = [Record(f"{name} item {number}".strip(), item, columns) for number, item in enumerate(items, 1)]
+    return _regrouped(records, name, columns, of_references)
 
 
-def _line_records(path: Path, columns: Columns) -> Iterator[Record]:
+def _regrouped(records: list[Record], name: str, columns: Columns, of_references: bool) -> Iterator[Record]:
+    """Items may be cases, or the rows, messages or spans that cases are made of."""
+    items = [record.content for record in records]
+    if are_step_rows(items, columns):
+        yield from table_records(records_table(records, columns), of_references)
+    elif is_one_run(items) and not holds_spans(items[0]):
+        damaged = [record for record in records if isinstance(record.content, Damaged)]
+        yield damaged[0] if damaged else Record(name or "the list", items)
+    else:
+        yield from sort_records(chain.from_iterable(map(unpacked, records)), name)
+
+
+def _line_records(path: Path, columns: Columns, of_references: bool) -> Iterator[Record]:
     """Lines of cases stream, unparsed. The first line that parses tells whether that is what they are."""
     lines = (Record(f"{path.name} line {number}", line, columns) for number, line in read_lines(path))
     head: list[Record] = []
@@ -161,22 +174,22 @@ def _line_records(path: Path, columns: Columns) -> Iterator[Record]:
         raise ValueError("the file is empty.")
     if type(first) is dict and first.get("format") in ("trajeval-report", "trajeval-checkpoint"):
         raise ValueError(f"this is a {first['format']}, not cases. A report's are in load_report(path).results.")
+    if head[0].content.strip().endswith((b"[", b"{")) and (documents := _indented(path)):
+        return _document_records(documents, path.name, columns, of_references)
     items = document_items(first)
-    is_indented = head[0].content.strip().endswith((b"[", b"{")) and _is_document(path)
-    if not is_indented and holds_spans(items[0] if items else first):
-        yield from sort_records(map(_parsed, chain(head, lines)), path.name)
-    elif is_indented or (items and isinstance(items[0], Mapping)) or (type(first) is dict and is_one_run([first])):
-        yield from _document_records(load_documents(path), path.name, columns)
-    else:
-        yield from chain(head, lines)
+    if holds_spans(items[0] if items else first):
+        return sort_records(map(_parsed, chain(head, lines)), path.name)
+    if items or (type(first) is dict and (is_one_run([first]) or may_be_step_row(first, columns))):
+        return _regrouped([_parsed(record) for record in chain(head, lines)], path.name, columns, of_references)
+    return chain(head, lines)
 
 
-def _is_document(path: Path) -> bool:
-    """Whether a file that is named as JSON Lines is JSON with indentation."""
+def _indented(path: Path) -> list[Any] | None:
+    """The values of a file that is named as JSON Lines and is JSON with indentation."""
     try:
-        return bool(load_documents(path))
+        return load_documents(path)
     except ValueError:
-        return False
+        return None
 
 
 def _parsed(record: Record) -> Record:
@@ -189,11 +202,8 @@ def _parsed(record: Record) -> Record:
 
 
 def _frame_records(frame: Any, columns: Columns, of_references: bool) -> Iterator[Record]:
-    from trajeval.readers.tables.grids import frame_table
-    from trajeval.readers.tables.rows import table_records
-
     table = frame_table(frame, columns)
     rows = [{key: cell for key, cell in row.items() if not is_absent(cell)} for _, row in table.rows]
-    if rows and (holds_spans(rows[0]) or ("content" in rows[0] and is_one_run(rows) and "id" not in rows[0])):
-        return _document_records([rows], "", None)
+    if rows and (holds_spans(rows[0]) or ("content" in rows[0] and is_one_run(rows))):
+        return _document_records([rows], "", None, of_references)
     return table_records(table, of_references)

@@ -199,7 +199,7 @@ def _tidied(item: Mapping[str, Any]) -> tuple[type[Step], dict[str, Any]]:
     is_hiding = "args" not in fields and any(
         key != "metadata" and fields[key] and isinstance(fields[key], Mapping | list) for key in others
     )
-    if is_hiding or (kind is Prose and "text" not in fields):
+    if is_hiding or (kind is not Call and "args" in fields) or (kind is Prose and "text" not in fields):
         hint = " In YAML, put quotes around a sentence that holds ': '." if len(item) == 1 else ""
         if "messages" in item:
             hint = ' Of a graph\'s states pass the last alone, or stream with stream_mode="updates".'

@@ -15,6 +15,7 @@ from warnings import catch_warnings, simplefilter
 
 from trajeval.readers.documents import read_bytes, read_text
 from trajeval.readers.limits import MAX_CELLS, MAX_TEXT, MAX_WORKBOOK_BYTES, past_limit
+from trajeval.readers.records import Record
 from trajeval.readers.tables.headers import count_known, name_columns
 
 Line: TypeAlias = tuple[str, list[str]]
@@ -73,6 +74,20 @@ def frame_table(frame: Any, columns: Mapping[str, str] | None) -> Table:
     names = name_columns(list(headers), columns, keep_others=True)
     listed = [(f"row {number}", dict(zip(names, row, strict=True))) for number, row in enumerate(rows, 1)]
     return Table(names, listed, is_text=False)
+
+
+def records_table(records: list[Record], columns: Mapping[str, str] | None) -> Table:
+    """The items of a document or a list as rows."""
+    keys = list(dict.fromkeys(key for record in records if type(record.content) is dict for key in record.content))
+    names = dict(zip(keys, name_columns(keys, columns, keep_others=True), strict=True))
+    rows = [
+        (
+            one.where,
+            {names[key]: cell for key, cell in one.content.items()} if type(one.content) is dict else one.content,
+        )
+        for one in records
+    ]
+    return Table(list(names.values()), rows, is_text=False)
 
 
 def _rows(lines: Iterable[Line], header: list[str], names: list[str]) -> Iterator[tuple[str, Any]]:

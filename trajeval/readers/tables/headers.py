@@ -8,12 +8,13 @@ from trajeval.model.choices import unknown
 from trajeval.readers.case import CASE_KEYS, REFERENCE_KEYS
 from trajeval.readers.steps import CALL_ALIASES
 
-STEP_COLUMNS = ("step", "name", "args", "output", "error", "text", "role", "optional", "ignore", "group")
+STEP_COLUMNS = "step name args output error text role optional ignore group tool_calls tool_call_id".split()
+RUN_COLUMNS = frozenset({"agent_trajectory", "messages", "contents", "traj", "intermediate_steps"})
 REFERENCE_COLUMNS = {"reference_trajectory": "agent_trajectory", "reference_answer": "answer"}
 NAMES = frozenset({*CASE_KEYS, *REFERENCE_KEYS, *REFERENCE_COLUMNS, *STEP_COLUMNS, "messages"})
 # These apply only where a row is a step. Elsewhere `input` or `result` is a column of the user's own.
 STEP_ALIASES = CALL_ALIASES | {
-    **dict.fromkeys(("run_id", "case_id", "trace_id"), "id"),
+    **dict.fromkeys(("run_id", "case_id", "trace_id", "conversation_id", "session_id", "thread_id"), "id"),
     **dict.fromkeys(("step_number", "step_no", "step_index"), "step"),
     "content": "text",
 }

@@ -18,7 +18,7 @@ from trajeval.readers.traces.exchanges import Exchange, find_exchanges, read_con
 from trajeval.readers.traces.span import Span
 from trajeval.readers.traces.tree import Tree
 from trajeval.readers.transcript import Transcript, has_result
-from trajeval.readers.values import as_text, first_of, parsed_if_json, plain
+from trajeval.readers.values import as_text, first_of, plain
 
 _QUESTION_KEYS = ("question", "input", "query", "task", "prompt")
 _ANSWER_KEYS = ("answer", "output", "response", "result")
