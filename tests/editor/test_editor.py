@@ -148,7 +148,7 @@ def test_steps_keep_their_numbers_and_groups_survive_a_drop():
 def test_only_runs_of_the_task_are_rescored_and_each_once():
     cases = example_cases()
     expected = [case["id"] for case in example_cases("refund-damaged-item")]
-    for runs in (cases, evaluate(cases, progress=False)):
+    for runs in (cases, evaluate(cases, ["trajectory", "efficiency"], progress=False)):
         editor = edit_reference(example_case("refund-good"), runs)
         assert [result["id"] for result in editor.rescore().results] == expected
     editor.drop("get_shipment").ignore("issue_refund", "note").must_mention = ["34.50"]

@@ -38,7 +38,9 @@ def edit_reference(
     assert isinstance(evaluator, TrajectoryEvaluator)
     read_case(case)  # Refuses a path or a list, which read_cases would take.
     (own,) = read_cases([case])
-    listed = read_cases(runs.results if isinstance(runs, Report) else runs) if runs is not None else []
+    if isinstance(runs, Report):  # It holds each run once for every evaluator.
+        runs = [result for result in runs.results if result["evaluator"] == runs.results[0]["evaluator"]]
+    listed = read_cases(runs) if runs is not None else []
     others = [run for run in listed if _same_task(own, run)]
     if listed and not others:
         raise ValueError("None of the runs is of this task. Runs join by task_id, else by question.")
