@@ -1,6 +1,6 @@
 """How long the explorer takes to open and to answer a click, and how large a long diff is.
 
-Times are the kernel's CPU time for one action, with what it sends to the browser, and leave out the browser's drawing.
+Times are the kernel's CPU time for one action. They leave out the messages to the browser, and its drawing.
 """
 
 import argparse

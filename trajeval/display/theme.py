@@ -35,8 +35,8 @@ _SANS = "system-ui,-apple-system,Segoe UI,Helvetica,Arial,sans-serif"
 _MONO = "font:12px/20px ui-monospace,Menlo,Consolas,Liberation Mono,monospace"
 _RULE = f"1px solid {tint('grey', 0.28)}"
 _HAIRLINE = f"1px solid {tint('grey', 0.16)}"
-# Jupyter's own sheet centres table cells, aligns them right and stripes the rows.
-_CELL = "vertical-align:top;max-width:none"
+# Jupyter's own sheet centres table cells, aligns them right, tightens their lines and stripes the rows.
+_CELL = "vertical-align:top;max-width:none;line-height:20px"
 _PILL = "display:inline-block;padding:0 8px;margin-right:3px;border-radius:10px;font-size:12px;font-weight:600"
 
 STYLES = {
