@@ -52,7 +52,7 @@ def test_other_keys_are_carried():
 
 @pytest.mark.parametrize(("lines", "runs"), [(MESSAGES, 1), ([MESSAGES] * 2, 2), ([{"messages": MESSAGES}] * 2, 2)])
 def test_a_line_may_be_a_message_or_a_conversation(tmp_path, lines, runs):
-    for source in (write_lines(tmp_path / "a.jsonl", lines), lines):
+    for source in (write_lines(tmp_path / "a.jsonl", lines), lines, iter(lines)):
         assert [calls_of(case, "output") for case in read_cases(source)] == [[("f", "ok")]] * runs
 
 

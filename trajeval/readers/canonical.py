@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from trajeval.model import Case, Prose, Reference, Step
-from trajeval.readers.steps import IDENTIFIER
+from trajeval.readers.steps import is_plainly_prose
 
 _OPTIONAL_KEYS = ("id", "task_id", "trial", "task_class", "error", "trace_info")
 
@@ -13,7 +13,7 @@ _OPTIONAL_KEYS = ("id", "task_id", "trial", "task_class", "error", "trace_info")
 def steps_to_list(steps: list[Step]) -> list[Any]:
     listed: list[Any] = to_builtins(steps)
     for index, step in enumerate(steps):
-        if type(step) is Prose and len(listed[index]) == 1 and not IDENTIFIER.fullmatch(step.text):
+        if type(step) is Prose and len(listed[index]) == 1 and is_plainly_prose(step.text):
             listed[index] = step.text
     return listed
 

@@ -12,7 +12,7 @@ MAX_ALTERNATIVES = 1_000
 """References in one `any_of`."""
 MAX_DOCUMENT_BYTES = 500_000_000
 """A file that is read whole, or one line of JSON Lines. JSON Lines of cases may have any number of lines."""
-MAX_LITERAL = 1_000_000
+MAX_LITERAL = 250_000
 """Characters of steps that are written as Python prints them, whose parser needs far more memory than JSON's."""
 MAX_ALIAS_EXPANSION = 5_000_000
 """What YAML aliases may add to a file, counting each value and each character."""

@@ -23,7 +23,7 @@ ROLES: dict[str, Role] = {
 _RESULT_ROLES = ("tool", "function")
 _CLASS_ENDING = re.compile("message(?:chunk)?$")
 _MESSAGE_KEYS = frozenset({"role", "content", "parts", "tool_calls", "lc", "author", "choices", "candidates"})
-_OTHER_CALL_KEYS = re.compile(r"tool_?(?:calls?|uses?|invocations?)|function_?calls?|actions?|calls", re.I)
+_OTHER_CALL_KEYS = re.compile(r"call|invocation|tool_?use|(?:action|step|command)s?$", re.I)
 
 
 def is_message(item: Mapping[str, Any]) -> bool:
@@ -173,14 +173,14 @@ def _all_calls(message: Mapping[str, Any]) -> list[Any]:
         if single := fields.get("function_call"):
             return [single]
     for key in message:
-        if _is_call_key(key) and message[key]:
+        if _is_call_key(key) and message[key] and (key == "action" or isinstance(message[key], list | Mapping)):
             raise ValueError(f"the key {key!r} belongs to no known message format. Calls go under 'tool_calls'.")
     return []
 
 
 @lru_cache(maxsize=256)
 def _is_call_key(key: Any) -> bool:
-    return _OTHER_CALL_KEYS.fullmatch(str(key)) is not None
+    return _OTHER_CALL_KEYS.search(str(key)) is not None
 
 
 def _other_call(call: Mapping[str, Any], function: Mapping[str, Any]) -> tuple[Mapping[str, Any], Any]:

@@ -78,6 +78,7 @@ def sort_records(records: Iterable[Record], source: str) -> Iterator[Record]:
     """Pass cases on as they come. Spans are held back until all are seen, since those of a trace lie scattered."""
     spans: list[Span] = []
     damaged: list[tuple[str, list[str]]] = []
+    has_spans = False
     for record in records:
         item = record.content
         items = item if isinstance(item, list) and item else [item]
@@ -86,13 +87,14 @@ def sort_records(records: Iterable[Record], source: str) -> Iterator[Record]:
                 damaged.append((record.where, _TRACE_ID.findall(getattr(item, "line", ""))))
             yield record
             continue
+        has_spans = True
         try:
             with shaped():
                 spans += [span for one in items for span in read_spans(one)]
         except ValueError as error:
             damaged.append((record.where, []))
             yield Record(record.where, error)
-    if spans:
+    if spans or (has_spans and not damaged):
         yield from _trace_records(spans, damaged, source)
 
 

@@ -93,7 +93,12 @@ def iter_records(source: Any, columns: Columns = None, *, of_references: bool = 
             [list(source) if isinstance(source, tuple) else source], "", columns, of_references
         )
     elif isinstance(source, Iterable) and not isinstance(source, bytes) and not hasattr(source, "read"):
-        yield from sort_records((Record(f"item {n}", item, columns) for n, item in enumerate(source, 1)), "")
+        records = (Record(f"item {number}", item, columns) for number, item in enumerate(source, 1))
+        for first in records:
+            if isinstance(first.content, Mapping) and "agent_trajectory" in first.content:
+                yield from chain([first], records)
+            else:
+                yield from _regrouped([first, *records], "", columns, of_references)
     else:
         raise ValueError(f"Cases come from a file, a folder, a DataFrame or a list, not {type(source).__name__}.")
 

@@ -12,7 +12,7 @@ from trajeval.model.choices import nearest, unknown
 from trajeval.readers.limits import MAX_DEPTH, check_count, check_text, too_deep
 from trajeval.readers.messages import ROLES, add_message, is_message, message_fields, unwrap_langchain
 from trajeval.readers.transcript import Transcript
-from trajeval.readers.values import as_mapping, as_text, plain, read_arguments
+from trajeval.readers.values import as_mapping, as_text, parsed_if_json, plain, read_arguments
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*+(?:[.:/-]{1,2}[A-Za-z0-9_]++)*+")
 CALL_ALIASES = {
@@ -22,7 +22,16 @@ CALL_ALIASES = {
 }
 _NUMBERED = re.compile(r"^[ \t]*+(?:step[ \t]*+\d{1,4}[ \t]*+[.:)]|\d{1,4}[.)][ \t])[ \t]*+", re.I | re.M)
 _BULLET = re.compile(r"^[-*•][ \t]+")
+# Keys that show a dict to be some other program's record of a call, an event or a span.
+_FOREIGN = re.compile(
+    r"(?:tool|call|action|function|command|event|trace|span|speaker|sender)(?!.*(?<!trace)_id$)", re.I
+)
 _FIELDS = {kind: frozenset(kind.__struct_fields__) for kind in (Call, Prose, Turn)}
+
+
+def is_plainly_prose(text: str) -> bool:
+    """Whether a string in a list of steps reads as prose whatever stands beside it."""
+    return not IDENTIFIER.fullmatch(text := text.strip()) and not text.startswith("{")
 
 
 def split_text(text: str) -> list[str]:
@@ -53,7 +62,7 @@ class StepList:
                 return self._add_text(plain(item, "the text"))
             item = _as_dict(item)
         if "role" in item:
-            if "text" not in item or "content" in item or "tool_calls" in item or item["role"] == "tool":
+            if "content" in item or "tool_calls" in item or _is_bare_message(item):
                 return add_message(self._transcript, item)
         elif not item.keys() <= _FIELDS[Call]:
             if "any_order" in item:
@@ -75,6 +84,8 @@ class StepList:
         if IDENTIFIER.fullmatch(name := text.strip()):
             self._bare_names.append(len(self._steps))
             self._steps.append(Call(name))
+        elif name.startswith('{"') and isinstance(fields := parsed_if_json(name), dict) and _is_encoded_step(fields):
+            self.add(fields)
         else:
             self._steps.append(Prose(text))
 
@@ -160,6 +171,19 @@ class StepList:
                 force_setattr(step, "group", group + max(shift, 0))
 
 
+def _is_encoded_step(fields: Mapping[str, Any]) -> bool:
+    return is_message(fields) or any(CALL_ALIASES.get(key, key) == "name" for key in fields)
+
+
+def _is_bare_message(item: Mapping[str, Any]) -> bool:
+    """Whether a dict with a role but no content is still a message, rather than a turn or a call of ours."""
+    return not _is_call(item) and ("text" not in item or item["role"] == "tool")
+
+
+def _is_call(item: Mapping[str, Any]) -> bool:
+    return "name" in item and ("role" not in item or "args" in item or "output" in item)
+
+
 def _is_only_prose(steps: list[Step], bare_names: int) -> bool:
     calls = sum(type(step) is Call for step in steps)
     return calls == bare_names and any(type(step) is Prose for step in steps)
@@ -191,13 +215,14 @@ def _tidied(item: Mapping[str, Any]) -> tuple[type[Step], dict[str, Any]]:
     for alias, key in CALL_ALIASES.items():
         if alias in fields and key not in fields:
             fields[key] = fields.pop(alias)
-    kind: type[Step] = Turn if "role" in fields else Call if "name" in fields else Prose
+    kind: type[Step] = Call if _is_call(fields) else Turn if "role" in fields else Prose
     others = [key for key in fields if key not in _FIELDS[kind]]
     for key in others:
-        if meant := nearest(key, sorted({*_FIELDS[kind], "name", "any_order"} - fields.keys()), 0.75):
+        if meant := nearest(key, sorted({*_FIELDS[kind], "name", "any_order"} - {*fields, "span_id"}), 0.75):
             raise ValueError(f"it has the key {key!r}. Did you mean {meant!r}?")
     is_hiding = "args" not in fields and any(
-        key != "metadata" and fields[key] and isinstance(fields[key], Mapping | list) for key in others
+        _FOREIGN.search(str(key)) or (key != "metadata" and fields[key] and isinstance(fields[key], Mapping | list))
+        for key in others
     )
     if is_hiding or (kind is not Call and "args" in fields) or (kind is Prose and "text" not in fields):
         hint = " In YAML, put quotes around a sentence that holds ': '." if len(item) == 1 else ""

@@ -1,5 +1,6 @@
 """A trajectory in any accepted shape, as a run."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from trajeval.readers.messages import unwrap_messages
 from trajeval.readers.steps import StepList, split_text
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.transcript import Transcript
+
+_FILE_NAME = re.compile(r"\S{1,300}\.(?:jsonl?|ya?ml|csv|xlsx)")
 
 
 def read_trajectory(trajectory: Any, where: str, *, is_reference: bool = False) -> Case:
@@ -47,6 +50,8 @@ def _listed(trajectory: Any) -> Sequence[Any]:
     if isinstance(trajectory, str):
         trajectory = parse_typed(check_text(trajectory, "the text"))
         if isinstance(trajectory, str):
+            if _FILE_NAME.fullmatch(trajectory):
+                raise ValueError(f"{trajectory!r} is the name of a file. Read it with read_cases.")
             return split_text(trajectory)
     if hasattr(trajectory, "interrupts"):
         # LangGraph's StateSnapshot and GraphOutput.

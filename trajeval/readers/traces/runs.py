@@ -36,6 +36,8 @@ def by_trace(spans: Iterable[Span]) -> dict[str, list[Span]]:
 def check_conventions(traces: Mapping[str, list[Span]]) -> None:
     """Refuse spans of which none says what it is in a way that is known here."""
     spans = [span for trace in traces.values() for span in trace]
+    if not spans:
+        raise ValueError("the export holds no spans.")
     if all(conventions.kind_of(span) in (Kind.PLAIN, Kind.UNKNOWN) for span in spans):
         keys = list(dict.fromkeys(key for span in spans[:100] for key in span.attributes))[:8]
         raise ValueError(
