@@ -337,3 +337,22 @@ def test_every_real_run_scores_one_against_itself(labelled):
         if any(message.get("tool_calls") for message in case["agent_trajectory"]):
             result = judge(case["agent_trajectory"], case["agent_trajectory"])
             assert (result["score"], result["passed"]) == (1, True), case["id"]
+
+
+def test_a_refusal_that_lists_many_choices_is_a_failure():
+    assert looks_like_error(
+        "Value to plot must be one of 'total visits', 'time on page', 'search engine', 'social media'"
+    )
+
+
+def test_a_guess_about_a_tool_is_told_once_and_last():
+    reasoning = judge([call("tally", n=1), call("tally", n=2)], [])["reasoning"]
+    assert reasoning.count("read_only") == 1
+    assert reasoning.endswith('read_only=["tally"].)')
+
+
+def test_long_lists_of_different_length_are_told_by_the_items_that_differ():
+    seats = [f"seat number {number} by the window" for number in range(5)]
+    result = judge([call("book", seats=[*seats[:3], "aisle"])], [call("book", seats=seats)])
+    assert 'seats holding ["aisle"]' in result["reasoning"]
+    assert 'lacking ["seat number 3 by the window", "seat number 4' in result["reasoning"]

@@ -1,6 +1,6 @@
 """The few plain sentences behind a verdict."""
 
-from trajeval.analysis.calls.messages import step_numbers
+from trajeval.analysis.calls.messages import GUESS_NOTE, step_numbers
 from trajeval.model import Assessment, Finding
 
 _MAX_QUOTED = 2
@@ -39,7 +39,11 @@ def explain(assessment: Assessment) -> str:
     sentences += _messages(ending)
     if assessment.outcome and len(blocking) > len(crash):
         sentences.append("The outcome is right all the same, so the run was lucky.")
-    return " ".join(sentences)
+    # A guess about a tool is told once, after the story.
+    parts = [
+        sentence.rpartition(GUESS_NOTE) if sentence.endswith('"].)') else (sentence, "", "") for sentence in sentences
+    ]
+    return " ".join(told for told, _, _ in parts) + "".join(dict.fromkeys(mark + note for _, mark, note in parts))
 
 
 def _explain_no_fault(assessment: Assessment) -> str:

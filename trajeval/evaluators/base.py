@@ -1,5 +1,6 @@
 """What every evaluator shares: reading the case, LangChain's interfaces, and building the result."""
 
+import asyncio
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -37,8 +38,8 @@ class Evaluator(Runnable[Mapping[str, Any], Result]):
         raise NotImplementedError(f"{type(self).__name__} must define assess(self, case).")
 
     async def aassess(self, case: Case) -> Assessment:
-        """Override this where the evaluator waits on something, such as a model."""
-        return self.assess(case)
+        """Override this where the evaluator can await what it waits on, such as a model."""
+        return await asyncio.to_thread(self.assess, case) if self.waits else self.assess(case)
 
     @property
     def waits(self) -> bool:

@@ -1,6 +1,5 @@
 """How an evaluator takes `llm=`: code decides first, and a model is asked about the rest."""
 
-import asyncio
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
@@ -60,7 +59,7 @@ class ModelAware(ToolAware):
     async def aassess(self, case: Case) -> Assessment:
         if self._client is not None:
             return await self._client.arun(self._dialogue(case))
-        return await asyncio.to_thread(self.compute, case) if self.waits else self.compute(case)
+        return await super().aassess(case)
 
     def _dialogue(self, case: Case) -> Dialogue[Assessment]:
         computed = self.compute(case)

@@ -44,7 +44,8 @@ _SHORT_ERROR = re.compile(
 )
 _STATUS_KEY = re.compile(r'"(?:error|isError|success|ok|exit_code|returncode)"')
 _SHORT_ERROR_LENGTH = 200
-_FIRST_SENTENCE = re.compile(r"\.\s|\n")
+# The list of choices in a refusal does not make its sentence a long one.
+_FIRST_SENTENCE = re.compile(r"\.\s|\n|(?<=must be one of)")
 _NOTHING = re.compile(r"\s*(?:\[\s*\]|\{\s*\}|null|none|no [\w ]{0,40}?(?:found|results?|matches)\b.{0,80})?\s*", re.I)
 
 

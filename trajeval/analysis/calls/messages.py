@@ -4,9 +4,11 @@ from typing import Any
 
 import msgspec
 
+from trajeval.analysis.calls.arguments import frozen
 from trajeval.model import Call, Difference, Finding, Origin, Prose, Row, Severity, Step
 
 WENT_ON = "{} went on without it"
+GUESS_NOTE = " (That "
 ENDED = "the run ended at {} without it"
 
 _MAX_VALUE = 80
@@ -55,6 +57,17 @@ def _origin_words(origin: Origin | None) -> str:
     return f" ({words[origin.source]})"
 
 
+def _odd_items(difference: Difference) -> str:
+    """Two long lists look alike once cut short, so only the items that one of them lacks are named."""
+    if len(show(difference.predicted)) < _MAX_VALUE and len(show(difference.expected)) < _MAX_VALUE:
+        return ""
+    ours, theirs = ({frozen(item): item for item in side} for side in (difference.predicted, difference.expected))
+    extra = [item for key, item in ours.items() if key not in theirs]
+    lacking = [item for key, item in theirs.items() if key not in ours]
+    parts = [f"holding {show(extra)}{_origin_words(difference.origin)}"] * bool(extra)
+    return " and ".join(parts + [f"lacking {show(lacking)}"] * bool(lacking))
+
+
 def _difference_words(difference: Difference) -> str:
     path, origin = difference.path, _origin_words(difference.origin)
     if difference.kind == "missing_argument":
@@ -63,6 +76,12 @@ def _difference_words(difference: Difference) -> str:
         return f"{path}={show(difference.predicted)}{origin}, which the reference does not pass"
     if difference.kind == "unparsed":
         return f"arguments that do not parse, {show(difference.predicted)}"
+    if (
+        isinstance(difference.predicted, list)
+        and isinstance(difference.expected, list)
+        and (items := _odd_items(difference))
+    ):
+        return f"{path} {items}"
     return f"{path or 'the values'}={show(difference.predicted)}{origin} instead of {show(difference.expected)}"
 
 
@@ -123,7 +142,7 @@ def unwanted_call(index: int, call: Call, kind: str, *, guessed: bool = False, r
 def guess_note(call: Call, guessed: bool) -> str:
     if not guessed:
         return ""
-    return f' (That it changes state is a guess from its name; if not, pass read_only=["{call.name}"].)'
+    return f'{GUESS_NOTE}{call.name} changes state is a guess from its name; if not, pass read_only=["{call.name}"].)'
 
 
 def out_of_order(index: int, call: Call, ahead: int, other: Call, *, guessed: bool = False) -> Finding:
