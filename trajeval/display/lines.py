@@ -179,8 +179,9 @@ def _attach_findings(result: ResultData, lines: Sequence[Line], at: Mapping[int,
         evidence = finding.get("evidence") or {}
         if finding["step"] in at and not _stands_by_answer(finding, main):
             omitted = missing.get(index) if isinstance(index := evidence.get("reference"), int) else None
-            (omitted if omitted and finding is not main else at[finding["step"]]).findings.append(finding)
-            if omitted and finding is main:
+            is_main = finding is main
+            (omitted if omitted and not is_main else at[finding["step"]]).findings.append(finding)
+            if omitted and is_main:
                 omitted.cited.append(finding)
         for step in step_indices(evidence.get("steps")):
             if step in at and step != finding["step"]:
