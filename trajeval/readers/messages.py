@@ -49,10 +49,11 @@ def add_message(transcript: Transcript, message: Mapping[str, Any]) -> None:
 
     transcript.batch = None
     calls = message.get("tool_calls")
-    if not calls or "invalid_tool_calls" in message:
+    if not calls or message.get("invalid_tool_calls"):
         calls = _all_calls(message) if role == "assistant" or calls else ()
     if type(content) is str:
-        transcript.say(role, content)
+        if content:
+            transcript.say(role, content)
     elif content is not None or not calls or "text" in message:
         _add_content(transcript, role, message, calls)
     for call in calls:
@@ -108,6 +109,8 @@ def _role_of(transcript: Transcript, message: Mapping[str, Any]) -> str | None:
     stated = message.get("role") or message.get("type")
     if stated in ROLES and "data" not in message:
         return ROLES[stated]
+    if stated == "tool" and "content" in message:
+        return "tool"
     if (inner := unwrap_langchain(message)) is not message:
         add_message(transcript, inner)
     elif is_item(stated):

@@ -60,6 +60,9 @@ class StepList:
         if type(item) is not dict:
             if isinstance(item, str):
                 return self._add_text(plain(item, "the text"))
+            if "additional_kwargs" in getattr(item, "__dict__", ()):
+                # A LangChain message.
+                return add_message(self._transcript, vars(item))
             item = _as_dict(item)
         if "role" in item:
             if "content" in item or "tool_calls" in item or _is_bare_message(item):
@@ -122,6 +125,8 @@ class StepList:
         else:
             if isinstance(text := fields.get("text"), str | int | float):
                 fields["text"] = as_text(text, "the text")
+            if "span_id" in fields:
+                fields["span_id"] = plain(fields["span_id"], "span_id")
             if kind is Turn:
                 role = str(fields["role"]).strip().lower()
                 if role not in ROLES:
@@ -152,8 +157,9 @@ class StepList:
                 fields["raw_args"] = raw_args
             if len(fields) == 2:
                 return
-        for key in fields.keys() & {"output", "raw_args", "ignore", "span_id"}:
-            fields[key] = plain(fields[key], key)
+        for key in ("output", "raw_args", "ignore", "span_id"):
+            if key in fields:
+                fields[key] = plain(fields[key], key)
         if "error" in fields:
             fields["error"] = as_text(fields["error"], "the error") if fields["error"] else None
         if isinstance(fields.get("ignore"), str):

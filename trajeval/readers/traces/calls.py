@@ -99,7 +99,8 @@ class Calls:
 
     def _read_retriever(self, span: Span) -> None:
         arguments, documents = conventions.retrieval(span)
-        call = self.unrequested[span] = Call(*plain([span.name or "retriever", arguments], "args"), read_only=True)
+        name = plain(span.name, "the name") or "retriever"
+        call = self.unrequested[span] = Call(name, plain(arguments, "args"), read_only=True)
         error = conventions.failure(span)
         self._finish(span, call, error or documents, error is not None)
 
