@@ -161,7 +161,7 @@ def _is_proven(inquiry: Inquiry, position: int, difference: Difference, outcome:
     if not values:
         # Among calculations, "per week" beside "per month" is two quantities. With a right outcome, so is a name that
         # the reference has in another step.
-        if outcome is not None and inquiry.calculates and difference.kind not in ("unit", "negation"):
+        if outcome is not None and inquiry.calculates and step.mentions and difference.kind not in ("unit", "negation"):
             return False
         is_named_elsewhere = difference.kind in ("name", "identifier") and (
             content_words(str(difference.predicted)) <= inquiry.vocabulary

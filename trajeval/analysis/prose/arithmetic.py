@@ -41,12 +41,19 @@ def equations(formulas: list[Formula]) -> Iterator[tuple[Formula, Formula]]:
 def find_slips(text: str, formulas: list[Formula]) -> list[Slip]:
     """The false equations among the formulas of `text`."""
     return [
-        Slip(text[left.start : left.end], left.value, right.value)
-        if isinstance(left.expression, Operation)
-        else Slip(text[right.start : right.end], right.value, left.value)
+        _slip(text, left, right)
         for left, right in equations(formulas)
         if not same_value(left.value, right.value) and _is_checkable(left, right) and not _is_excused(text, left, right)
     ]
+
+
+def _slip(text: str, left: Formula, right: Formula) -> Slip:
+    worked, claimed = (left, right) if isinstance(left.expression, Operation) else (right, left)
+    written = text[worked.start : worked.end]
+    if isinstance(claimed.expression, Number) and claimed.expression.percent:
+        in_percent = any(number.value == 100 and not number.percent for number in worked.numbers)
+        return Slip(written, worked.value * (1 if in_percent else 100), claimed.expression.value)
+    return Slip(written, worked.value, claimed.value)
 
 
 def is_disowned(text: str, end: int) -> bool:

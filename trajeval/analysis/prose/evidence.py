@@ -89,8 +89,12 @@ def _value_reasons(inquiry: Inquiry, position: int) -> list[str]:
         reasons.append(f"it uses {_listed(invented)}, which nothing before it gives")
     if rest := [value for value in strays if value not in invented]:
         reasons.append(
-            f"it {'arrives at' if step.results else 'brings in'} {_listed(rest)}, which the reference does not"
+            f"it {'arrives at' if step.results else 'brings in'} {_listed(rest)}, which the reference does not have"
         )
+    reached = [i for i in range(position + 1) if inquiry.expected_final in inquiry.steps[i].results]
+    if reached and inquiry.expected_final is not None and inquiry.final != inquiry.expected_final:
+        answer = show_number(inquiry.expected_final)
+        reasons.append(f"step {inquiry.number(reached[0])} has the expected {answer}, and the run goes on past it")
     missed = inquiry.missed
     if missed:
         partner = inquiry.alignment.partners.get(position)

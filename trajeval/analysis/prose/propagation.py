@@ -61,8 +61,9 @@ def _carried_on(inquiry: Inquiry, position: int, causes: dict[int, list[int]]) -
         return None
     if sources := [source for source in entry.takes.values() if source in causes]:
         return max(sources)
-    is_algebra = any(formula.unknowns for formula in step.formulas)
-    if step.calculations and not is_algebra and inquiry.question.values.issuperset(step.calculations[0].operands):
+    inputs = step.calculations[0].operands if step.calculations else step.mentions
+    is_fresh = inputs and inquiry.question.values.issuperset(inputs)
+    if is_fresh and position < len(inquiry.steps) - 1 and not any(formula.unknowns for formula in step.formulas):
         return None
     for source in islice(reversed(causes), _RECENT):
         other = inquiry.steps[source]

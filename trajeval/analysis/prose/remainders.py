@@ -21,7 +21,7 @@ _STATEMENTS = [
 
 
 def remainder_slips(text: str) -> list[Slip]:
-    if not any(sign in text for sign in ("remainder", "mod", " R ", "{R}")):
+    if not ("remainder" in text or "mod" in text or " R " in text or "{R}" in text):
         return []
     slips = []
     for match in (match for statement in _STATEMENTS for match in statement.finditer(text)):

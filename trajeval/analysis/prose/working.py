@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -49,22 +51,31 @@ class Working(Struct):
         return value in values or bool(senses and values.issuperset(senses))
 
 
+_MAX_REMEMBERED = 2000
 _POINTER = re.compile(r"\b[Ss]teps? \d{1,3}\b")
 
 
 def rounded(value: float) -> float:
     """The form in which values are compared across steps, so that 21.82 is still 21.818."""
+    if value.is_integer():
+        return value
     return round(value, 2) if abs(value) >= 0.1 else float(f"{value:.2g}")
 
 
 def read_working(text: str) -> Working:
+    """The result is shared between callers, so it must not be changed."""
+    return _remembered(text) if len(text) <= _MAX_REMEMBERED else _read(text)
+
+
+def _read(text: str) -> Working:
     numbers = find_numbers(text)
     formulas = find_formulas(text, numbers)
-    pointers = {match.end() for match in _POINTER.finditer(text)} if "tep" in text else ()
-    numbers = [number for number in numbers if number.end not in pointers]
+    if "tep" in text:
+        pointers = {match.end() for match in _POINTER.finditer(text)}
+        numbers = [number for number in numbers if number.end not in pointers]
     mentions = {rounded(number.value): _senses(number) for number in numbers}
     values = set(mentions).union(*mentions.values())
-    words = frozenset([word for word in content_words(text) if not word.isdigit()])
+    words = frozenset(filterfalse(str.isdigit, content_words(text)))
     if not formulas:
         return Working(text, words, numbers, mentions, values, [], [], [], [], remainder_slips(text))
     calculations = list(_calculations(text, formulas))
@@ -74,6 +85,10 @@ def read_working(text: str) -> Working:
     values.update(results)
     slips = find_slips(text, formulas) + remainder_slips(text)
     return Working(text, words, numbers, mentions, values, results, formulas, calculations, equations, slips)
+
+
+# One question and reference serve many runs.
+_remembered = lru_cache(maxsize=2048)(_read)
 
 
 def _senses(number: Number) -> tuple[float, ...]:
