@@ -163,8 +163,8 @@ class Grounding:
         for sentence in sentences:
             facts = sentence.facts
             sound = {one.key for one in facts if one.key in self._sound or self.is_seen(one, sentence, at)}
+            beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
             for fact in sorted(facts, key=lambda fact: fact.key not in sound):
-                beside = [one.value for one in facts if one.kind == "number" and one.key in sound]
                 if fact.key in sound or self.derivations.explain(fact, sentence, at, beside):
                     self._sound.add(fact.key)
                 elif not sentence.is_asserted or (fact.kind in ("number", "title") and sentence.has(cues.ADVICE)):
@@ -172,7 +172,7 @@ class Grounding:
                 elif fact.key not in assumed or sentence.is_sourced:
                     unsound.append((fact, sentence))
                     continue
-                sound.add(fact.key)
+                beside += [fact.value] if fact.kind == "number" and fact.key not in sound else []
                 self.derivations.note(fact, at)
         return unsound
 

@@ -30,6 +30,8 @@ _BREAK = re.compile(
     r"[ ]++(?![a-z\[(])",
     re.M,
 )
+# An overlong sentence is cut at a comma, else at a space, which bounds the work on each.
+_PIECE = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{1,600}")
 _QUOTATION = re.compile(r"""(?<=\w )["“'][^"”\n]{3,300}?["”'](?!\w)""")
 _ITEM = re.compile(r"[-*•|#]|\d{1,2}[.)][ ]|[\w ]{1,30}:[ ]\S")
 _HAS_VALUE = re.compile(r"[\d@]|://|(?:ty|teen)\b")
@@ -65,11 +67,10 @@ _TITLE = re.compile(
 )
 _ROUGHLY = frozenset("about around approximately roughly nearly almost over under ~ ≈".split())
 _SHORT_SENTENCE = 36
-_LONGEST_SENTENCE = 600
 
 
 class Fact(Struct, frozen=True):
-    """A checkable value: an `identifier`, `date`, `time`, `number` or `name`, or a `title`, which only looks like a name.
+    """A checkable value: an `identifier`, `date`, `time`, `number`, `name`, or `title` (it only looks like a name).
 
     Attributes:
         value: A number's size, without its sign.
@@ -139,7 +140,7 @@ def read_sentences(text: str) -> list[Sentence]:
     sentences: list[Sentence] = []
     lead, is_example = "", False
     for line in filter(None, map(str.strip, _BREAK.split(_CODE.sub(" ", text)))):
-        for piece in _pieces(line):
+        for piece in _PIECE.findall(line):
             if is_example or _ITEM.match(piece):
                 sentences.append(Sentence(piece, lead))
                 continue
@@ -150,17 +151,6 @@ def read_sentences(text: str) -> list[Sentence]:
             lead = piece if piece.rstrip("*").endswith(":") else ""
             is_example = cues.ILLUSTRATION.search(lead) is not None
     return sentences
-
-
-def _pieces(line: str) -> Iterator[str]:
-    start = 0
-    while start < len(line):
-        end = start + _LONGEST_SENTENCE
-        if end < len(line):
-            end = max(line.rfind(", ", start, end) + 2, 0) if ", " in line[start:end] else line.find(" ", end) + 1
-        end = end if end > start else len(line)
-        yield line[start:end]
-        start = end
 
 
 def _values(text: str) -> Iterator[Fact]:
