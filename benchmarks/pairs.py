@@ -1,44 +1,35 @@
-"""Count the verdicts that `trajectory` gives to labelled pairs of sentences.
+"""Counts the verdicts on labelled pairs of sentences. Usage: python benchmarks/pairs.py DATA_FOLDER"""
 
-    python benchmarks/pairs.py DATA_FOLDER
-
-Each pair is a run of one step against a reference of one step, with no question and no answer.
-"""
-
-import argparse
-import json
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+from labelled import Labelled, data_parser, print_table, read_set
 
 from trajeval import load_evaluator
 
-# Two sentences with next to nothing in common are not paired: one is `extra` and the other `missing`.
+# Two sentences with next to nothing in common are not paired, which makes the first one `extra`.
 VERDICTS = ("match", "unsure", "mismatch", "extra")
+_trajectory = load_evaluator("trajectory")
 
 
-def count_verdicts(path: Path, **options: Any) -> dict[bool, Counter[str]]:
-    """The verdicts on a file's pairs, by whether its labels call them the same claim."""
-    evaluator = load_evaluator("trajectory", **options)
-    counts: dict[bool, Counter[str]] = defaultdict(Counter)
-    for pair in map(json.loads, path.read_bytes().splitlines()):
-        result = evaluator.invoke({"agent_trajectory": [{"text": pair["a"]}], "reference": [{"text": pair["b"]}]})
-        counts[pair["same"]].update(row["verdict"] for row in result["steps"] if row["prediction"] == 0)
-    return counts
+def verdict_on(pair: Labelled) -> str:
+    """The verdict on a run of one step, against a reference of one step and no answer."""
+    result = _trajectory.invoke({"agent_trajectory": [{"text": pair["a"]}], "reference": [{"text": pair["b"]}]})
+    return next(row["verdict"] for row in result["steps"] if row["prediction"] == 0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder that holds pairs/")
-    paths = sorted((parser.parse_args().data / "pairs").glob("*.jsonl"))
-    if not paths:
-        parser.error("the folder has no pairs/*.jsonl")
-    print("| Set | Label | Pairs | `match` | `unsure` | `mismatch` | Not paired |\n|---|---|---|---|---|---|---|")
-    for path in paths:
-        for same, counts in sorted(count_verdicts(path).items()):
-            cells = [f"{counts[verdict]} ({counts[verdict] / counts.total():.1%})" for verdict in VERDICTS]
-            print(f"| {path.stem} | {'same' if same else 'different'} | {counts.total()} | {' | '.join(cells)} |")
+def print_verdicts(title: str, data: Path, judge: Callable[[Labelled], str]) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for name in ("paws", "medec"):
+        for pair in read_set(data / "pairs", name):
+            counts[f"{name}, {'same' if pair['same'] else 'different'}"][judge(pair)] += 1
+    rows = [
+        [label, str(found.total()), *(f"{found[name]} ({found[name] / found.total():.1%})" for name in VERDICTS)]
+        for label, found in counts.items()
+    ]
+    print_table(title, ["set and label", "pairs", *VERDICTS], rows)
 
 
 if __name__ == "__main__":
-    main()
+    print_verdicts("Pairs of sentences", data_parser(__doc__).parse_args().data, verdict_on)

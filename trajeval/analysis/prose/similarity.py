@@ -72,7 +72,8 @@ def _encode(texts: list[str], numbers: Iterable[list[Number]] | None = None) -> 
 
 def _terms(text: str, numbers: list[Number]) -> list[str]:
     """The stems of a text, with each number in one spelling."""
-    pieces, end = [], 0
+    pieces: list[str] = []
+    end = 0
     for number in numbers:
         pieces += text[end : number.start], _spelling(number.value)
         end = number.end
