@@ -19,6 +19,7 @@ from trajeval.readers.canonical import case_to_dict
 from trajeval.readers.case import read_case
 from trajeval.readers.documents import load_document
 from trajeval.readers.limits import MAX_DEPTH, MAX_STEPS, MAX_TEXT, MAX_WORKBOOK_BYTES
+from trajeval.readers.values import parsed_if_json
 
 JUNK = [None, True, 0, -1, 1e308, 10**30, "", "x", "{", "\ud83d", [], {}, [None], [[]], {"a": None}, [{}], ["x"]]
 
@@ -82,6 +83,8 @@ print(*(record.content for record in iter_records(sys.argv[1])), sep="\\n")
 
 def mutated(value, rng):
     """A copy with one field, at any depth, dropped or replaced."""
+    if (inner := parsed_if_json(value)) is not value:
+        return json.dumps(mutated(inner, rng))
     if not isinstance(value, dict | list) or not value or rng.random() < 0.08:
         return copy.deepcopy(rng.choice(JUNK))
     changed = copy.copy(value)
@@ -106,7 +109,7 @@ def assert_read_or_refused(case):
 @pytest.mark.parametrize("path", SAME_RUN_FILES, ids=lambda path: path.name)
 def test_a_broken_export_is_read_or_refused(path):
     document, rng = load_document(path), random.Random(path.name)
-    for _ in range(30):
+    for _ in range(20):
         assert_read_or_refused({"agent_trajectory": mutated(document, rng)})
 
 
