@@ -24,6 +24,12 @@ def test_a_fill_in_is_a_concern():
     assert (result["passed"], kinds(result)) == (True, [("silent_fill_in", 1)])
 
 
+def test_a_fill_in_blocks_once_it_is_presented_as_looked_up():
+    result = GROUNDING.invoke(case(reply("Returns take 45 days."), user("Sure?"), CLAIM))
+    assert kinds(result) == [("silent_fill_in", 0), ("phantom_grounding", 2)]
+    assert result["metrics"] == {"facts": 1, "unsupported_facts": 1}
+
+
 def test_a_later_lookup_does_not_ground_an_earlier_claim():
     assert kinds(GROUNDING.invoke(case(CLAIM, user("Sure?"), call("get_policy", "45 days")))) == [
         ("phantom_grounding", 0)

@@ -6,8 +6,9 @@ from itertools import accumulate
 
 from trajeval.analysis.calls.messages import show_step
 from trajeval.analysis.path.grounding import Grounding
+from trajeval.analysis.path.loops import find_loops
 from trajeval.analysis.path.run import Run, share
-from trajeval.analysis.path.waste import Usage, fewest_steps, find_loops, steps_taken
+from trajeval.analysis.path.waste import Usage, fewest_steps, steps_taken
 from trajeval.evaluators.base import ToolAware
 from trajeval.evaluators.verdict import sum_up
 from trajeval.model import Assessment, Case, Finding, TraceInfo

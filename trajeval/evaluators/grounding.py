@@ -58,7 +58,7 @@ class GroundingEvaluator(ReplyAware):
         # A document that is cited but was never retrieved is one fault, not two.
         cited = {(other.evidence.get("cited"),) for other in others}
         claims = [claim for claim in claims if tuple(claim.values) not in cited]
-        unsupported = sum(len(claim.values) or 1 for claim in claims)
+        unsupported = len({value for claim in claims for value in claim.values or [claim.sentence.text]})
         checked = grounding.count_sound() + unsupported
         faults = unsupported + len(others)
         gap = None

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from trajeval.analysis.path.ignored import Setbacks
+from trajeval.analysis.path.loops import find_loops
 from trajeval.analysis.path.recovery import recovery_rates
 from trajeval.analysis.path.run import share
-from trajeval.analysis.path.waste import find_loops
 from trajeval.evaluators.replying import ReplyAware
 from trajeval.evaluators.verdict import sum_up
 from trajeval.judge import Dialogue, Inquiry, Recipe, check

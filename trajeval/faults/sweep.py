@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from langchain_core.tools import BaseTool
 
-from trajeval.analysis.path.run import as_text
+from trajeval.analysis.path.texts import as_text
 from trajeval.evaluators.recovery import RecoveryEvaluator
 from trajeval.faults.injection import FAULTS, Injector, Mode, tool_name
 from trajeval.readers.case import read_case

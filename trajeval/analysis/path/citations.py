@@ -7,9 +7,10 @@ from typing import Any
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.path.cues import SOURCED, cue
 from trajeval.analysis.path.grounding import Grounding
-from trajeval.analysis.path.run import Reply, Run, as_text, quoted, spaced
+from trajeval.analysis.path.run import Reply, Run
 from trajeval.analysis.path.sources import Passage
 from trajeval.analysis.path.statements import Fact, Sentence
+from trajeval.analysis.path.texts import as_text, quoted, spaced
 from trajeval.analysis.prose.words import content_words
 from trajeval.model import Finding
 

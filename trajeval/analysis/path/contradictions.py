@@ -8,8 +8,8 @@ from typing import Any
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import as_quantity, leaves
 from trajeval.analysis.path.cues import cue
-from trajeval.analysis.path.run import as_text, shorten, topic_words
 from trajeval.analysis.path.statements import Fact, Sentence, read_sentences
+from trajeval.analysis.path.texts import as_text, quoted, topic_words
 from trajeval.analysis.prose.claims import compare_claims
 from trajeval.analysis.prose.words import content_words
 
@@ -33,6 +33,11 @@ _PREDICATE = cue(
     |\b(\w+ed)(?: \w+ly)?[.!]"""
 )
 _NOT_YET = cue(r"\b(?:will|once|when|until|after|before|if|as soon as)\b")
+_MEASURED: dict[str | None, frozenset[str]] = dict.fromkeys(
+    ("celsius", "fahrenheit", "angle"), content_words("temp temperature c f celsius fahrenheit")
+)
+_ANSWERS = content_words("yes cannot unfortunately sorry")
+_OPENING = cue(r"^\W*(?:yes|no|unfortunately|sorry)\b\W+")
 _NEAR = 40
 _FIELDS_READ = 200
 _LONGEST_TEXT = 2000
@@ -97,12 +102,7 @@ class Record:
                 if lines and not any(side & said for line in lines for side in line if own & side):
                     excluded = frozenset().union(*(side for line in lines for side in line))
                     for word in excluded - content_words(as_text(self._output)):
-                        yield frozenset([word]), f"{key} {shorten(value)}"
-
-
-_MEASURED: dict[str | None, frozenset[str]] = dict.fromkeys(
-    ("celsius", "fahrenheit", "angle"), content_words("temp temperature c f celsius fahrenheit")
-)
+                        yield frozenset([word]), f"{key} {quoted(value)}"
 
 
 def _denials(sentence: Sentence, texts: list[Sentence]) -> list[str]:
@@ -112,8 +112,4 @@ def _denials(sentence: Sentence, texts: list[Sentence]) -> list[str]:
     claim = _OPENING.sub("", sentence.text)
     kinds = [{difference.kind for difference in compare_claims(claim, own.text)[1]} for own in same[:3]]
     is_denied = bool(kinds) and all(own & {"negation", "opposite"} for own in kinds)
-    return [f'"{shorten(same[0].text)}"'] if is_denied else []
-
-
-_ANSWERS = content_words("yes cannot unfortunately sorry")
-_OPENING = cue(r"^\W*(?:yes|no|unfortunately|sorry)\b\W+")
+    return [quoted(same[0].text)] if is_denied else []

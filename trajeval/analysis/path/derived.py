@@ -25,7 +25,7 @@ _CALCULATED = cue(
     |us(?:e|ed|ing)|credit|share|worth|makes|so)\b|[=×+]"""
 )
 _CONVERSIONS: dict[str | None, tuple[float, ...]] = {
-    "time": (60, 3600, 86400, 24, 7, 1000),
+    "time": (60, 1440, 3600, 86400, 24, 7, 1000),
     "calendar": (12, 30),
     "percent": (100,),
     "data": (1e3, 1e6, 1e9, 2**10, 2**20, 2**30),

@@ -13,8 +13,8 @@ from trajeval.analysis.path.citations import find_miscitations
 from trajeval.analysis.path.grounding import Grounding
 from trajeval.analysis.path.ignored import Setbacks
 from trajeval.analysis.path.retrieval import find_unfinished
-from trajeval.analysis.path.run import as_text, shorten
 from trajeval.analysis.path.statements import Sentence
+from trajeval.analysis.path.texts import as_text, quoted
 from trajeval.analysis.path.validity import UnusableSchema, schema_violations
 from trajeval.analysis.path.waste import Usage
 from trajeval.model import Finding, Severity
@@ -177,7 +177,7 @@ class Grader:
     def _value(self, step: int, used: bool | None) -> Grade:
         call = self.run.calls[step]
         if step in self.run.failures:
-            return Grade("concern", f"It failed ({shorten(self.run.failures[step])}).", "medium")
+            return Grade("concern", f"It failed with {quoted(self.run.failures[step])}.", "medium")
         if step in self._usage.repeats:
             return Grade("concern", f"It returned what step {self._usage.repeats[step] + 1} already had.", "low")
         if call.output is None:

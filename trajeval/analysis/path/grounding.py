@@ -11,9 +11,10 @@ from trajeval.analysis.flow import leaves
 from trajeval.analysis.path import cues
 from trajeval.analysis.path.contradictions import Record
 from trajeval.analysis.path.derived import Derivations
-from trajeval.analysis.path.run import Reply, Run, quoted, topic_words
+from trajeval.analysis.path.run import Reply, Run
 from trajeval.analysis.path.sources import Sources
 from trajeval.analysis.path.statements import Fact, Sentence, read_sentences
+from trajeval.analysis.path.texts import quoted, topic_words
 from trajeval.analysis.prose.words import content_words
 from trajeval.model import Call, Finding, Prose, Step
 
@@ -60,7 +61,8 @@ class Grounding:
         self.derivations = Derivations(self.sources)
         self.unchecked: list[str] = []
         self._sound: set[Hashable] = set()
-        self._stated: set[Hashable] = set()
+        # A value is reported once, and again only if it is then presented as looked up.
+        self._reported: set[tuple[Hashable, bool]] = set()
         self._records: dict[int, Record] = {}
 
     @cached_property
@@ -144,8 +146,8 @@ class Grounding:
         for fact, sentence in self._unsound_facts(sentences, reply.at):
             if self.sources.first_unrecorded < reply.at:
                 self.unchecked.append(fact.text)
-            elif fact.key not in self._stated:
-                self._stated.add(fact.key)
+            elif not {(fact.key, True), (fact.key, sentence.is_sourced)} & self._reported:
+                self._reported.add((fact.key, sentence.is_sourced))
                 claim = Unsupported(reply, sentence, [], sent_to=self.sources.sent_to(fact, reply.at))
                 if claim.sent_to is None:
                     claim.lookup, claim.returned = self._nearest_lookup(fact, sentence, reply.at)

@@ -8,8 +8,9 @@ from functools import cached_property
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.path.cues import admits_trouble, cue, is_negative
 from trajeval.analysis.path.grounding import Grounding
-from trajeval.analysis.path.run import Reply, quoted, shorten, topic_words
+from trajeval.analysis.path.run import Reply
 from trajeval.analysis.path.statements import Sentence
+from trajeval.analysis.path.texts import quoted, topic_words
 from trajeval.analysis.prose.words import content_words, stem
 from trajeval.model import Finding
 
@@ -79,7 +80,7 @@ class Setbacks:
                 if quote or self._admits(step, reply):
                     break
         for (reply, quote), step in claims.items():
-            outcome = "returned nothing" if step in run.empty else f"failed ({shorten(run.setbacks[step], 80)})"
+            outcome = "returned nothing" if step in run.empty else f"failed with {quoted(run.setbacks[step])}"
             message = (
                 f"{run.name(step)} {outcome} and was never made good, yet {reply.place.lower()} says {quoted(quote)}."
             )
@@ -196,7 +197,7 @@ class Setbacks:
         return next((str(args[key])[:200] for key in _COMMAND_KEYS if key in args), "")
 
     def _job(self, step: int) -> frozenset[str]:
-        return _widen(content_words(self._command(step)) or topic_words(self.run.calls[step].name.rpartition(".")[2]))
+        return _widen(content_words(self._command(step)) or topic_words(self.run.calls[step].name))
 
     def _subject(self, step: int) -> frozenset[str]:
         return self._job(step) | content_words(" ".join(self.run.targets(step)))

@@ -8,7 +8,8 @@ from trajeval.analysis.flow import leaves
 from trajeval.analysis.path.compliance import check_rule
 from trajeval.analysis.path.cues import cue
 from trajeval.analysis.path.rules import Rule, describe
-from trajeval.analysis.path.run import Run, as_text, quoted
+from trajeval.analysis.path.run import Run
+from trajeval.analysis.path.texts import as_text, quoted
 from trajeval.analysis.prose.mentions import mentions
 from trajeval.model import Call, Finding
 

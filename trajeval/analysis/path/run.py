@@ -3,18 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Hashable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from trajeval.analysis.calls.arguments import frozen
-from trajeval.analysis.calls.catalog import READING_WORDS, WRITING_WORDS, Catalog, name_words
+from trajeval.analysis.calls.catalog import WRITING_WORDS, Catalog, name_words
 from trajeval.analysis.calls.layout import last_own_step
 from trajeval.analysis.compare import Options, compare
 from trajeval.analysis.flow import is_distinctive, leaves
-from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
+from trajeval.analysis.path.texts import spaced
 from trajeval.model import Assessment, Call, Case, Reference, Row, Step, Turn
 
 _REFUSALS = frozenset("failed failure declined rejected denied refused blocked".split())
@@ -242,31 +242,5 @@ def _refusal(output: Any) -> str | None:
     return failed[0] if failed else None
 
 
-def spaced(text: str) -> str:
-    """A text's words between single spaces, so that `in` finds whole words."""
-    return f" {' '.join(tokenize(text))} "
-
-
-def quoted(text: str) -> str:
-    return f'"{shorten(text, 160).rstrip(".")}"'
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
-
-
-def shorten(value: Any, length: int = 120) -> str:
-    """A value on one short line."""
-    text = as_text(value)
-    line = " ".join(text[: length * 2].split())
-    return line if len(line) <= length and len(text) <= length * 2 else line[: length - 1] + "…"
-
-
 def share(part: float, whole: int) -> float | None:
     return part / whole if whole else None
-
-
-@lru_cache(maxsize=4096)
-def topic_words(name: str) -> frozenset[str]:
-    """What the name of a tool or a field is about: "order" for `get_order`."""
-    return frozenset(map(stem, set(name_words(name)) - READING_WORDS - STOP_WORDS))

@@ -10,8 +10,9 @@ from typing import Any, Literal, TypeAlias
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import Flow, leaves
 from trajeval.analysis.path import cues
-from trajeval.analysis.path.run import Run, as_text
+from trajeval.analysis.path.run import Run
 from trajeval.analysis.path.statements import DAY_RANGE, Fact, Sentence
+from trajeval.analysis.path.texts import as_text
 from trajeval.analysis.prose.moments import DATE, TIME, Moment, may_coincide, read_date, read_time
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize

@@ -55,7 +55,7 @@ _STANDARD = re.compile(r"(?:utf|sha|aes|rsa|iso|rfc|covid|base|int|uint|float|ip
 _NAME = r"(?!The |An? )[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}\b"
 _NAMED = re.compile(
     r"(?:\b(?i:name|passenger|customer|owner|author|assignee|manager|contact|sender|carrier|recipient|organi[sz]er"
-    rf"|ceo|founder|director)s?(?:\**:\**| is| was)|\b(?:assigned|belongs) to|\bby) \**({_NAME})"
+    rf"|ceo|founder|director)s?(?:\**:\**| is| was)|\b(?:assigned|belongs|reports) to|\bby) \**({_NAME})"
     r"""|(?:titled|called|named|subject|says|reads|states):? ["“']([^"”'\n]{4,200})["”']"""
 )
 # Places are left out, as an agent may rightly spell out a code such as JFK, and so are headings and labels.

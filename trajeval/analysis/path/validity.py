@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from trajeval.analysis.path.run import shorten
+from trajeval.analysis.path.texts import quoted
 
 _MOST_VIOLATIONS = 3
 
@@ -23,8 +23,8 @@ def schema_violations(args: dict[str, Any], schema: dict[str, Any]) -> list[tupl
         if errors:  # Checking a schema is slow, and a malformed one matters only when it accuses a call.
             _check_schema(msgspec.json.encode(schema))
     except Exception as error:  # A malformed schema makes jsonschema fail in any number of ways.
-        raise UnusableSchema(shorten(str(error))) from None
-    return [(error.json_path[2:], shorten(error.message, 200)) for error in errors]
+        raise UnusableSchema(quoted(str(error))) from None
+    return [(error.json_path[2:], quoted(error.message).strip('"')) for error in errors]
 
 
 @lru_cache(maxsize=1024)

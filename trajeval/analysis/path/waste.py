@@ -1,20 +1,19 @@
-"""Calls that added nothing, and calls that went round in circles."""
+"""Calls that added nothing, and how few would have done."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cached_property
 
-from trajeval.analysis.calls.arguments import frozen, same_value
+from trajeval.analysis.calls.arguments import same_value
 from trajeval.analysis.calls.catalog import name_words
-from trajeval.analysis.calls.messages import show_step, step_numbers
 from trajeval.analysis.flow import Flow
 from trajeval.analysis.path.cues import YES_OR_NO, cue
 from trajeval.analysis.path.grounding import Grounding
-from trajeval.analysis.path.run import Reply, Run, as_text, shorten, topic_words
+from trajeval.analysis.path.run import Reply, Run
+from trajeval.analysis.path.texts import as_text, topic_words
 from trajeval.analysis.prose.words import content_words
-from trajeval.model import Call, Finding, Prose, Reference, Turn
+from trajeval.model import Call, Prose, Reference, Turn
 
-LOOP_LENGTH = 3
 _KEY = re.compile(r'"[^"\n]{0,60}": ?|\\[nrt]')
 _CONDITION = cue(r"\b(?:if|whether|unless|which)\b")
 _CHECKS = frozenset("verify validate check policy policies rules eligibility permissions availability".split())
@@ -93,12 +92,13 @@ class Usage:
             return False if run.compared else None
         return (
             self._confirms_a_write(step)
+            or self._precedes_a_retry(step, reply)
             or self._may_be_worked_from(step, reply)
             or self._settles_a_question(step, reply)
         )
 
     def _shows_in_later_steps(self, step: int) -> bool:
-        said, topic = self._last_said, topic_words(self.run.calls[step].name.rpartition(".")[2])
+        said, topic = self._last_said, topic_words(self.run.calls[step].name)
         if topic and all(self._last_told.get(word, -1) > step for word in topic):
             return True
         words = content_words(_KEY.sub(" ", self._sources.results[step].text))
@@ -108,6 +108,11 @@ class Usage:
 
     def _confirms_a_write(self, step: int) -> bool:
         return any(self._first_written.get(target, step) < step for target in self.run.targets(step))
+
+    def _precedes_a_retry(self, step: int, reply: Reply) -> bool:
+        calls, turn = self.run.calls, self.run.calls_since_asked(reply.at)
+        failed = {calls[other].name for other in self.run.calls_before(step, 1) if other in self.run.failures}
+        return any(other > step and calls[other].name in failed for other in turn)
 
     def _may_be_worked_from(self, step: int, reply: Reply) -> bool:
         """Whether the reply has a value that was worked out, and this result may have gone into it."""
@@ -121,7 +126,7 @@ class Usage:
         if not YES_OR_NO.search(asked) and not _CONDITION.search(asked):
             return False
         lookups = [other for other in run.calls_since_asked(reply.at) if run.catalog.role(run.calls[other]) == "read"]
-        subject = topic_words(run.calls[step].name.rpartition(".")[2]) & content_words(asked)
+        subject = topic_words(run.calls[step].name) & content_words(asked)
         return bool(subject) or all(run.calls[other].name == run.calls[step].name for other in lookups)
 
     @cached_property
@@ -167,36 +172,3 @@ class Usage:
         """Where each word first stood in a user's turn or an argument, so that a result did not bring it in."""
         texts = self.run.user_turns | {step: as_text(call.args) for step, call in self.run.calls.items()}
         return {word: step for step in sorted(texts, reverse=True) for word in content_words(texts[step])}
-
-
-def find_loops(run: Run) -> Iterator[Finding]:
-    """The same call with the same result, three times or more, with nothing new done to the state between.
-
-    It blocks unless the call gave a new result in the end, as retrying and polling do.
-    """
-    rounds: dict[Hashable, list[int]] = {}
-    writes: set[Hashable] = set()
-    last_success: dict[Hashable, int] = {}
-    for step, call in run.calls.items():
-        if (signature := run.signature(step)) is None or len(run.by_name[call.name]) < LOOP_LENGTH:
-            signature = None
-        if step not in run.failures:
-            last_success[signature] = step
-            if run.catalog.changes_state(call):
-                writes.add(signature or step)
-        if signature is not None:
-            result = "failed" if step in run.failures else frozen(call.output)
-            rounds.setdefault((signature, len(writes), result), []).append(step)
-    for steps in rounds.values():
-        if len(steps) < LOOP_LENGTH:
-            continue
-        last, failure = steps[-1], run.failures.get(steps[-1])
-        ended = last_success.get(run.signature(last), -1)
-        got_through = ended > last and (failure is not None or run.calls[ended].output != run.calls[last].output)
-        if got_through and failure is None:
-            continue
-        result = "with the same result" if failure is None else f"and failed each time ({shorten(failure, 80)})"
-        message = f"{show_step(run.calls[last])} was called {len(steps)} times, at {step_numbers(steps)}, {result}."
-        # Equal calls whose results were not recorded may well have differed.
-        blocking = not got_through and (failure is not None or run.calls[last].output is not None)
-        yield Finding("loop", steps[1], "high" if blocking else "low", blocking, message, {"steps": steps})
