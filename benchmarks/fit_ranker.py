@@ -22,7 +22,7 @@ from trajeval.analysis.prose.ranker import Weights
 from trajeval.analysis.prose.signs import Signs
 
 FOLDS = 5
-PENALTY = 10.0
+PENALTY = 6.0
 # The penalty pulls each weight to 0, or to these. The data has few short factual runs, where such signs decide.
 PRIORS = {
     "false_arithmetic": (1.5, 0.0),

@@ -109,7 +109,7 @@ def _check(inquiry: Inquiry, position: int, outcome: bool | None) -> Check:
         proven = [difference for difference in differences if _is_proven(inquiry, position, difference, outcome)]
         disputed = content_words(" ".join(f"{difference.predicted} {difference.expected}" for difference in proven))
         disputed &= step.words ^ words
-        is_state = any(difference.kind == "holding" for difference in proven) and outcome is not True
+        is_state = any(each.kind == "holding" for each in proven) and (not outcome or step.text.count(":") > 2)
         if proven and (
             is_state or overlap(step.words - disputed, words - disputed) >= _needed_overlap(step, agrees, outcome)
         ):

@@ -31,7 +31,8 @@ def compare_prose(
     checks = check_steps(inquiry, outcome)
     gaps = omissions(inquiry)
     premature = premature_steps(inquiry) if outcome is None else {}
-    signs = read_signs(inquiry, checks, gaps, final_answer(case)) if _went_astray(inquiry, checks, outcome) else []
+    needed = gaps.keys() - bypassed(inquiry) if gaps and outcome is not True else set()
+    signs = read_signs(inquiry, checks, gaps, final_answer(case)) if _went_astray(inquiry, outcome, needed) else []
     ranking = rank_steps(signs, candidates(checks, gaps)) if signs else []
     first = ranking[0][0] if ranking else None
     # A step that is right in itself is blamed only for going on without another.
@@ -42,7 +43,6 @@ def compare_prose(
         finding for position in causes if not causes[position] for finding in _proven(inquiry, checks, position)
     ]
     findings += [evidence.out_of_order(inquiry, position, theirs) for position, theirs in premature.items()]
-    needed = gaps.keys() - bypassed(inquiry) if gaps and outcome is not True else set()
     findings += [evidence.missing_step(inquiry, theirs, at, theirs in needed) for theirs, at in gaps.items()]
     if first is not None:
         explained = {
@@ -60,10 +60,12 @@ def compare_prose(
     return Comparison(rows, findings, suspects, undecided)
 
 
-def _went_astray(inquiry: Inquiry, checks: list[Check], outcome: bool | None) -> bool:
+def _went_astray(inquiry: Inquiry, outcome: bool | None, lacking: set[int]) -> bool:
     """Whether some step must be wrong: the outcome is, or the run calculates its way past the reference's result."""
     if outcome is not None or not inquiry.steps:
         return outcome is False and bool(inquiry.steps)
+    if inquiry.reference.answer is not None and len(lacking) > 1:  # It took its own way, and has no answer to show.
+        return True
     calculating = [position for position, step in enumerate(inquiry.expected) if step.results]
     if not calculating or calculating[-1] not in inquiry.missed:
         return False

@@ -118,10 +118,10 @@ def _wording_reason(inquiry: Inquiry, position: int, check: Check) -> str:
         difference = check.differences[0]
         return f'it says "{_short(difference.predicted)}" where the reference says "{_short(difference.expected)}"'
     if check.standing in ("same", "agrees"):
-        return "the steps agree with the reference as far as they go, and the outcome is wrong"
+        return "the steps agree with the reference as far as they go, yet the run does not end as it does"
     if own := step.words - inquiry.vocabulary:
-        return f"the outcome is wrong, and {len(own)} of its {len(step.words)} terms are nowhere in the reference"
-    return "the outcome is wrong, and nothing in the reference confirms this step"
+        return f"{len(own)} of its {len(step.words)} terms are nowhere in the reference"
+    return "nothing in the reference confirms this step"
 
 
 def _quoted(inquiry: Inquiry, theirs: int) -> str:

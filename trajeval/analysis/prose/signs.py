@@ -22,8 +22,9 @@ Signs: TypeAlias = dict[str, float]
 _WINDOW = 12
 _CHECKABLE = word_set(
     """new_value regroups astray may_contradict new_name_carried_on new_equation first_equation backs_wrong_answer
-    rejects_right_option leaves_reference_states skips_reference_state"""
+    rejects_right_option leaves_reference_states skips_reference_state lists_part_of_state"""
 )
+_JUSTIFICATION = re.compile(r"[Ss]ince |[Bb]ecause ")
 _NOUN = re.compile(r"\W{0,3}([a-z]{3,})")
 
 
@@ -38,6 +39,7 @@ def read_signs(inquiry: Inquiry, checks: list[Check], gaps: dict[int, int], answ
         _departure(inquiry, checks, soundness),
         _operands(inquiry, soundness),
         _subjects(inquiry, similarity),
+        _explanation(inquiry),
         notation_signs(inquiry),
         equation_signs(inquiry),
         wording_features(inquiry.case.question, texts, expected, similarity, answer, inquiry.reference.answer),
@@ -205,6 +207,22 @@ def _subjects(inquiry: Inquiry, similarity: list[list[float]]) -> Iterator[Signs
             "most_like_first_missed_step": 0 < closeness[position] == closest,
             "describes_value_as_reference": overlap(step.words, inquiry.expected[home[-1]].words) if home else 0.0,
         }
+
+
+def _explanation(inquiry: Inquiry) -> Iterator[Signs]:
+    """The words around the working. A step that has to argue its way is more often wrong."""
+    seen = set(inquiry.vocabulary | inquiry.question.words)
+    for step in inquiry.steps:
+        yield (
+            {
+                "explains_at_length": math.log1p(len(step.words)) / 3,
+                "explains_in_new_words": math.log1p(len(step.words - seen)) / 3,
+                "justifies": bool(_JUSTIFICATION.search(step.text)),
+            }
+            if inquiry.calculates
+            else {}
+        )
+        seen |= step.words
 
 
 def _counted_nouns(step: Working) -> Iterator[tuple[float, str]]:
