@@ -32,7 +32,8 @@ def test_a_needless_costly_call():
     case = run("It opens at 09:00.", "09:00", *steps, agent_trajectory=["get_hours"])
     result = load_evaluator("efficiency", prices={"search_archive": 2.0, "get_hours": 0.01}, max_cost=1).invoke(case)
     assert result["metrics"]["redundant_call_rate"] == 0.5
-    assert "100% of the run's cost" in result["findings"][0]["message"]
+    messages = {finding["kind"]: finding["message"] for finding in result["findings"]}
+    assert "100% of the run's cost" in messages["redundant_call"]
     assert (result["passed"], result["first_error"]) == (False, 0)
 
 

@@ -36,7 +36,7 @@ NOT_ASSERTED = cue(
     |(?:i|we)(?:'ll|'d| will| can(?!'t| see| confirm)| could(?! not)| need)|let(?: me|'s)|will help
     |you (?:could|should|may want)|consider)\b|\be\.g\.|^\W*(?:if|try|unless)\b|\?\W*$"""
 )
-ILLUSTRATION = cue(r"\b(?:example|mock|hypothetical|made-up|illustrat|sample)\w*\b.{0,80}:\W*$")
+ILLUSTRATION = cue(r"\b(?:example|mock|hypothetical|made-up|illustrat|sample|i would)\w*\b.{0,80}:\W*$")
 ADVICE = cue(
     r"""^[\W\d]*(?:(?:please|then|just|also) )?(?:set|use|add|increase|reduce|change|keep|aim|start|choose|select|click
     |open|go|ask|contact (?:the |our )?[a-z]+ [a-z]+)\b(?!:)"""

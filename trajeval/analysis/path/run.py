@@ -1,7 +1,7 @@
 """One run, as every check of its path sees it: its calls, their failures, and what the agent told the user."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
@@ -25,6 +25,7 @@ _ACTIONS = (WRITING_WORDS - {"run", "exec", "execute"}) | frozenset(
 )
 _QUIET: tuple[object, ...] = ("", {}, "null", "None")
 _RECENT_CALLS = 20
+_RETRIES_FOLLOWED = 3
 
 
 class Reply(Struct, frozen=True):
@@ -158,7 +159,14 @@ class Run:
         return any(f" {target} " in words for target in (self._unreached(step) if unreached else self.targets(step)))
 
     def _unreached(self, step: int) -> list[str]:
-        return [target for target in self.targets(step) if (self.calls[step].name, target) not in self._reached]
+        name = self.calls[step].name
+        retries = _following(self.by_name[name], step, _RETRIES_FOLLOWED)
+        tried = [target for retry in retries if retry not in self.setbacks for target in self.targets(retry)]
+        return [
+            target
+            for target in self.targets(step)
+            if (name, target) not in self._reached and not any(_is_respelt(target, other) for other in tried)
+        ]
 
     @cached_property
     def _reached(self) -> set[tuple[str, str]]:
@@ -224,6 +232,20 @@ class Run:
 def _latest(steps: list[int], before: int, most: int) -> list[int]:
     end = bisect_left(steps, before)
     return steps[max(end - most, 0) : end]
+
+
+def _following(steps: list[int], after: int, most: int) -> list[int]:
+    start = bisect_right(steps, after)
+    return steps[start : start + most]
+
+
+def _is_respelt(refused: str, accepted: str) -> bool:
+    """Whether a value is another's corrected form, as A-1042 is of 1042, and not its sibling, as A-1043 would be."""
+    before, after = refused.split(), accepted.split()
+    lost = set(before).difference(after)
+    if len(lost) * 2 >= len(before) or not all(map(str.isalpha, lost)):
+        return False
+    return len(before) != len(after) or sum(map(str.__ne__, before, after)) > len(lost)
 
 
 def _is_bare_envelope(output: Any) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from trajeval.analysis.calls.catalog import READING_WORDS, name_words
-from trajeval.analysis.calls.messages import show
 from trajeval.analysis.prose.words import STOP_WORDS, stem, tokenize
 
 
@@ -21,7 +20,8 @@ def spaced(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Someone's words, on one short line, for the middle of a sentence."""
-    return show(" ".join(text[:400].split()).rstrip(".").replace('"', "'"), 160)
+    line = " ".join(text[:400].split()).rstrip(".")
+    return f'"{line}"' if len(line) <= 160 else f'"{line[:159]}…"'
 
 
 @lru_cache(maxsize=4096)
