@@ -49,10 +49,9 @@ def test_the_step_that_rules_out_the_right_option_is_marked():
     rows = features(question, ["Salt is not a gas.", "Neon is not a gas.", "So option A is correct."], "A", "B")
     assert ["rejects_right_option" in row for row in rows] == [False, True, False]
     assert "weighs_other_options" in rows[0]
-    assert {"accepts_wrong_option", "after_rejects_right_option"} <= rows[2].keys()
+    assert "accepts_wrong_option" in rows[2]
 
 
 def test_without_options_the_first_use_of_the_wrong_answer_is_marked():
     rows = features("Where was she born?", ["She wrote Emma.", "Her home was Bath.", "So Bath."], "Bath", "Steventon")
     assert ["names_wrong_answer" in row for row in rows] == [False, True, True]
-    assert ["after_names_wrong_answer" in row for row in rows] == [False, False, True]

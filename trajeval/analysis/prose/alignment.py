@@ -41,7 +41,7 @@ def align(steps: list[Working], expected: list[Working], similarity: NDArray[np.
     partners = _pair(steps, expected, similarity)
     covers = [[partners[index]] if index in partners else [] for index in range(len(steps))]
     owners = {theirs: ours for ours, theirs in partners.items()}
-    missing = []
+    missing: list[int] = []
     for theirs, step in enumerate(expected):
         if theirs not in owners:
             host = _host(step, steps, similarity[:, theirs], expected, partners)

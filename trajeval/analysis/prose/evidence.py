@@ -43,6 +43,7 @@ def wrong_fact(inquiry: Inquiry, position: int, differences: list[Difference]) -
 def missing_step(inquiry: Inquiry, theirs: int, position: int, blocking: bool) -> Finding:
     """`position` is that of the step which went on without it, or the number of steps."""
     wanted = f'reference step {inquiry.expected_places[theirs] + 1}, "{_quoted(inquiry, theirs)}"'
+    step: int | None
     if position < len(inquiry.steps):
         step, message = inquiry.places[position], f"Step {inquiry.number(position)} goes on without {wanted}."
     else:

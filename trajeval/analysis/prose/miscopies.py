@@ -36,7 +36,7 @@ def miscopies(inquiry: Inquiry, position: int, loose: set[float]) -> list[Differ
         pairs = [_swapped_operand(inquiry, calculation, loose) for calculation in step.calculations]
     else:
         pairs = [_misquoted(inquiry, step, number) for number in step.numbers if rounded(number.value) in loose]
-    return [Difference("number", *map(show_number, pair)) for pair in pairs if pair][:1]
+    return [Difference("number", show_number(pair[0]), show_number(pair[1])) for pair in pairs if pair][:1]
 
 
 def _swapped_operand(inquiry: Inquiry, ours: Calculation, loose: set[float]) -> tuple[float, float] | None:

@@ -30,7 +30,7 @@ def omissions(inquiry: Inquiry) -> dict[int, int]:
 
 def bypassed(inquiry: Inquiry) -> set[int]:
     """Reference steps that a run can do without: it works out what they lead to, or they only repeat a value."""
-    found = set()
+    found: set[int] = set()
     for theirs in reversed(range(len(inquiry.expected))):
         step, entry = inquiry.expected[theirs], inquiry.expected_flow[theirs]
         if theirs in found or (entry.produces and inquiry.is_calculated(entry.produces[-1])):
