@@ -19,7 +19,10 @@ NOWHERE = Origin("nowhere")
 
 _BRIEF_RESULT = 120
 _SPEAKERS: dict[str, Source] = {"user": "user", "system": "system", "assistant": "agent"}
-_TO_SPACES = str.maketrans(dict.fromkeys(punctuation + "“”‘’«»—–…，。：", " "))
+_MARKS = punctuation + "“”‘’«»—–…，。："
+_TO_SPACES = str.maketrans(dict.fromkeys(_MARKS, " "))
+# An index of words costs about as much as this many searches of the text itself.
+_SEARCHES_BEFORE_INDEXING = 40
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?")
 # Digits inside a date, a time or an identifier are not a quantity.
 _DATA_NUMBER = re.compile(r"""[\s"'\[(:,=$€£](-?\d{1,15}+(?:\.\d++)?+)(?![\w/]|[-:]\d)(?<!\d:\d\d)""")
@@ -75,7 +78,7 @@ def _holds(text: str, phrase: str) -> bool:
     start = text.find(phrase)
     while start >= 0:
         end = start + len(phrase)
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+        if all(edge in _MARKS or edge.isspace() for edge in (text[start - 1 : start], text[end : end + 1])):
             return True
         start = text.find(phrase, start + 1)
     return False
@@ -129,6 +132,7 @@ class Flow:
                 self._add(Origin("tool", index), step.error)
             else:
                 self._add(Origin("agent" if isinstance(step, Prose) else _SPEAKERS[step.role], index), step.text)
+        self._searches = 0
         self._by_word = _Index(self, _words)
         self._by_quantity = _Index(self, _quantities)
 
@@ -148,8 +152,10 @@ class Flow:
         if (quantity := as_quantity(value)) is not None:
             places = self._by_quantity.places(quantity, limit)
         elif type(value) in (str, int) and (words := _words(phrase := _text_of(value).strip())):
-            holders = self._by_word.places(self._by_word.rarest(words), limit)
-            places = (place for place in holders if _holds(self.text(place), phrase))
+            self._searches += 1
+            is_indexed = self._searches > _SEARCHES_BEFORE_INDEXING
+            holders = self._by_word.places(self._by_word.rarest(words), limit) if is_indexed else range(limit)
+            places = (place for place in holders if phrase in (text := self.text(place)) and _holds(text, phrase))
         else:
             places = iter(())
         return (self._origins[place] for place in places)

@@ -62,7 +62,7 @@ def _told(case: Case) -> list[str]:
     """What the agent said, latest first. Its private reasoning counts only where it has no other voice."""
     said = [step.text for step in reversed(case.steps) if type(step) is Turn and step.role == "assistant"]
     spoken = [step.text for step in case.steps if type(step) is Prose and (step.position is not None or not said)]
-    return [case.answer or "", *said, *spoken]
+    return list(dict.fromkeys([case.answer or "", *said, *spoken]))
 
 
 def _answer_finding(answer: str | None, expected: str, step: int | None, *, is_wrong: bool) -> Finding:

@@ -8,6 +8,10 @@ from trajeval.analysis.prose.quantities import may_be_equal
 from trajeval.analysis.prose.terms import Term
 from trajeval.analysis.prose.words import fold_accents
 
+# Also the marks of LaTeX, which has its own separators and fractions.
+_SCALE_WORDS = ("dozen", "hundred", "thousand", "illion", "\\", "{")
+_SCALE_SUFFIX = re.compile(r"\d(?: ?(?:k|m|bn?)\b|e[-+]?\d)")
+
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether `phrase` stands in `text`. "4" is not in "14" or "4.5", and "1000" is in "$1,000.00"."""
@@ -34,13 +38,16 @@ def _may_hold(text: str, phrase: list[Term]) -> bool:
         term.kind in ("name", "identifier") and fold_accents(term.text.casefold()[-4:]) not in folded for term in phrase
     ):
         return False
-    figures = [term.text for term in phrase if term.number and term.text.isdecimal() and not term.text.endswith("0")]
+    figures = [term.text for term in phrase if term.number and term.text.isdecimal() and len(term.text) > 2]
     if not figures:
         return True
-    # Above 99, a number that is not round is in digits or has one of these words.
+    # Above 99, a number is written out in digits or has a scale.
     digits = folded.replace(",", "").replace(".", "").replace(" ", "")
-    return all(
-        len(figure) < 3 or figure[-3:] in digits or "hundred" in folded or "thousand" in folded for figure in figures
+    return (
+        all(figure in digits for figure in figures)
+        or not folded.isascii()
+        or any(word in folded for word in _SCALE_WORDS)
+        or _SCALE_SUFFIX.search(folded) is not None
     )
 
 
