@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trajeval.analysis.prose.answers import answers_agree, mentions, stated_answer
+from trajeval.analysis.prose.answers import answers_agree, stated_answer
+from trajeval.analysis.prose.mentions import mentions
 
 CHOICE = "Which gas do plants take in?\nA: Oxygen\nB: Carbon dioxide\nC: Neon\nD: Helium"
 INLINE_CHOICE = "What is 3 * 4? (A) 7 (B) 12 (C) 34"

@@ -30,7 +30,8 @@ def check_words(case: Case, reference: Reference) -> tuple[list[bool | None], li
     if reference.answer is None and not reference.must_mention:
         return [], []
     # Imported here because many references have neither, and the patterns take time to compile.
-    from trajeval.analysis.prose.answers import answers_agree, mentions
+    from trajeval.analysis.prose.answers import answers_agree
+    from trajeval.analysis.prose.mentions import mentions
 
     checks: list[bool | None] = []
     findings = []

@@ -12,6 +12,7 @@ from trajeval.analysis.calls.pairing import Pairs, pair_calls
 from trajeval.analysis.calls.propagation import propagate
 from trajeval.analysis.calls.rules import ArgumentRules
 from trajeval.analysis.flow import Flow
+from trajeval.analysis.limits import MAX_DESCRIBED_PAIRS, check_pairs
 from trajeval.model import Call, Case, Prose, Row
 
 Order: TypeAlias = Literal["writes", "any", "strict"]
@@ -42,6 +43,8 @@ class CallAlignment:
     ) -> None:
         self.case, self.expected, self.rules, self.catalog = case, expected, rules, catalog
         self.calls = {index: step for index, step in enumerate(case.steps) if type(step) is Call}
+        self._described = {target: step for target, step in expected.items() if type(step) is Prose}
+        check_pairs(len(self.calls), "calls", len(self._described), MAX_DESCRIBED_PAIRS)
         self.roles = {index: catalog.role(call) for index, call in self.calls.items()}
         self.failures = {
             index: failure for index, call in self.calls.items() if (failure := catalog.failure(call)) is not None
@@ -102,7 +105,7 @@ class CallAlignment:
             [self.calls[index] for index in sound], list(wanted.values()), self.rules, self.catalog, ordered=ordered
         )
         pairs = {sound[index]: (targets[target], fit) for index, (target, fit) in local.items()}
-        if texts := {target: step.text for target, step in self.expected.items() if type(step) is Prose}:
+        if texts := {target: step.text for target, step in self._described.items()}:
             from trajeval.analysis.calls.described import pair_described
 
             spare, targets = [index for index in sound if index not in pairs], list(texts)
@@ -171,10 +174,6 @@ class CallAlignment:
             described = pair_described([call], list(texts.values()), self.catalog).values()
             options += [(list(texts)[target], fit) for target, fit in described]
         return max(options, key=lambda option: (option[1].verdict == "match", option[1].closeness), default=None)
-
-    @cached_property
-    def _described(self) -> dict[int, Prose]:
-        return {target: step for target, step in self.expected.items() if isinstance(step, Prose)}
 
     @cached_property
     def _waiting(self) -> dict[str, list[int]]:

@@ -7,7 +7,7 @@ from trajeval.analysis.calls.arguments import Fit
 from trajeval.analysis.calls.assignment import assign
 from trajeval.analysis.calls.catalog import READING_WORDS, Catalog, name_words
 from trajeval.analysis.flow import as_quantity, leaves
-from trajeval.analysis.prose.answers import mentions
+from trajeval.analysis.prose.mentions import mentions
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.words import STOP_WORDS, content_words, stem, tokenize
 from trajeval.model import Call, Difference
@@ -26,11 +26,12 @@ def describes_reading(text: str) -> bool:
 
 def pair_described(calls: Sequence[Call], texts: Sequence[str], catalog: Catalog) -> dict[int, tuple[int, Fit]]:
     """The best one-to-one pairing of calls with steps in words."""
+    actions = [_Action(call, catalog) for call in calls]
     fits = {
         (index, target): fit
         for target, described in enumerate(map(_Description, texts))
-        for index, call in enumerate(calls)
-        if (fit := described.fit(call, catalog))
+        for index, action in enumerate(actions)
+        if (fit := described.fit(action))
     }
     size = len(calls) + len(texts)
     worth = {
@@ -46,6 +47,17 @@ def _verb(text: str) -> str:
     return stem(next((word for word in tokenize(text) if word not in _PREAMBLE and not word.isdigit()), ""))
 
 
+class _Action:
+    """A call as words, read once for all the steps that it is set against."""
+
+    def __init__(self, call: Call, catalog: Catalog) -> None:
+        self.call, self.reads = call, catalog.role(call) in ("read", "scratch")
+        self.name = [stem(word) for word in name_words(call.name) if word not in STOP_WORDS]
+        self.values = [value for _, value in leaves(call.args) if value is not None]
+        self.written = " ; ".join(map(str, self.values))
+        self.words = content_words(self.written)
+
+
 class _Description:
     def __init__(self, text: str) -> None:
         self.text, self.words, self.verb = text, content_words(text), _verb(text)
@@ -55,19 +67,16 @@ class _Description:
         self.facts: list[str] = [*identifiers, *numbers, *_QUOTED.findall(text)]
         self.names: list[str] = _NAME.findall(rest)
 
-    def fit(self, call: Call, catalog: Catalog) -> Fit | None:
-        name = [stem(word) for word in name_words(call.name) if word not in STOP_WORDS]
+    def fit(self, action: _Action) -> Fit | None:
+        call, name, reads, values, written = action.call, action.name, action.reads, action.values, action.written
         shared = self.words.intersection(name)
         named = bool(name) and len(shared) == len(set(name))
         looking = self.verb in _LOOKING
-        reads = catalog.role(call) in ("read", "scratch")
         # The kind of action must agree: "look up order 61" never excuses cancelling it.
         if not named and self.verb not in name and looking != reads:
             return None
-        values = [value for _, value in leaves(call.args) if value is not None]
-        written = " ; ".join(map(str, values))
         stated = [value for value in values if not isinstance(value, bool) and mentions(self.text, str(value))]
-        if not (shared - _LOOKING or named or (reads and (stated or len(self.words & content_words(written)) > 1))):
+        if not (shared - _LOOKING or named or (reads and (stated or len(self.words & action.words) > 1))):
             return None
         closeness = (len(shared) + len(stated) + 1) / (len(name) + len(values) + 1)
         if call.args is None and self.facts:

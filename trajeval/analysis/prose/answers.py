@@ -7,13 +7,12 @@ from trajeval.analysis.prose.answer_phrases import states_phrase
 from trajeval.analysis.prose.answer_sentences import states_value
 from trajeval.analysis.prose.claims import MAX_CHECKED_LENGTH, compare_claims
 from trajeval.analysis.prose.facts import read_terms
-from trajeval.analysis.prose.mentions import mentions
 from trajeval.analysis.prose.options import bare_letters, option_stances, read_options
 from trajeval.analysis.prose.stated import SENTENCE_END, marked_answer, stated_answer
 from trajeval.analysis.prose.terms import ORDER_CUES, VALUES, Term, is_content
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
 
-__all__ = ["answers_agree", "mentions", "picked_letters", "stated_answer"]
+__all__ = ["answers_agree", "picked_letters", "stated_answer"]
 
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 _POLAR = dict.fromkeys(("yes", "true", "correct", "yeah", "yep"), True) | dict.fromkeys(

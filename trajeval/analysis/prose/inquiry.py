@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from trajeval.analysis.limits import MAX_PROSE_PAIRS, check_pairs
 from trajeval.analysis.prose.alignment import align
 from trajeval.analysis.prose.layout import tidy
 from trajeval.analysis.prose.ledger import Entry, trace_values
@@ -32,6 +33,7 @@ class Inquiry:
         self.case, self.reference = case, reference
         self.places, texts = _prose(case.steps)
         self.expected_places, expected_texts = _prose(reference.steps or [])
+        check_pairs(len(texts), "prose steps", len(expected_texts), MAX_PROSE_PAIRS)
         self.steps, self.expected = list(map(read_working, texts)), list(map(read_working, expected_texts))
         self.similarity = similarity_matrix(
             texts, expected_texts, embeddings, [step.numbers for step in self.steps + self.expected]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.quantities import may_be_equal
@@ -11,6 +12,8 @@ from trajeval.analysis.prose.words import fold_accents
 # Also the marks of LaTeX, which has its own separators and fractions.
 _SCALE_WORDS = ("dozen", "hundred", "thousand", "illion", "\\", "{")
 _SCALE_SUFFIX = re.compile(r"\d(?: ?(?:k|m|bn?)\b|e[-+]?\d)")
+_SHORT = 200
+_remembered_terms = lru_cache(maxsize=4096)(read_terms)
 
 
 def mentions(text: str, phrase: str) -> bool:
@@ -18,8 +21,8 @@ def mentions(text: str, phrase: str) -> bool:
     literal = r"\s+".join(map(re.escape, phrase.split()))
     if phrase.lstrip()[:1].isalpha() and re.search(rf"(?<!\w){literal}(?!\w|[.,]\d)", text, re.IGNORECASE):
         return True
-    wanted = read_terms(phrase)
-    return _may_hold(text, wanted) and next(find_phrase(read_terms(text), wanted), None) is not None
+    wanted = _terms(phrase)
+    return _may_hold(text, wanted) and next(find_phrase(_terms(text), wanted), None) is not None
 
 
 def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, int]]:
@@ -29,6 +32,11 @@ def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, in
     for first in range(len(places) - len(wanted) + 1 if wanted else 0):
         if all(_spells(terms[places[first + offset]], term) for offset, term in enumerate(wanted)):
             yield places[first], places[first + len(wanted) - 1] + 1
+
+
+def _terms(text: str) -> list[Term]:
+    """Short texts recur, as each argument is looked for in each step. Long ones would only fill the cache."""
+    return _remembered_terms(text) if len(text) <= _SHORT else read_terms(text)
 
 
 def _may_hold(text: str, phrase: list[Term]) -> bool:
