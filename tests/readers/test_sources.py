@@ -4,6 +4,7 @@ import tracemalloc
 
 import pytest
 import yaml
+from langchain_core.messages import AIMessage, HumanMessage
 
 from tests.readers.samples import asks, calls_of, canonical, returns, write_lines
 from trajeval import evaluate, load_evaluator, read_cases, read_references
@@ -183,3 +184,69 @@ def test_half_an_emoji_does_not_cost_the_run():
     half = "cut \ud83d"
     case = {"agent_trajectory": [half, {"name": "f", "args": {"a": half}, "output": half}], "question": half}
     assert "cut ?" in json.dumps(load_evaluator("efficiency").invoke(case), ensure_ascii=False).encode().decode()
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["steps", "Tool Calls", "expected_tools", "Expected Answer", "must_include", "reference_trajectory", "ignore"],
+)
+def test_a_demand_that_would_go_unchecked_is_refused(key):
+    task = {"task_id": "t", "answer": "4"}
+    with pytest.raises(ValueError, match=key):
+        read_references([task | {key: ["f"]}])
+    assert read_references([task | {f"note_{key}": ["f"], "author": "Kim"}])[0]["reference"] == {"answer": "4"}
+
+
+def test_results_serve_as_references():
+    results = evaluate([{"task_id": "t", "agent_trajectory": ["f"], "reference": "4"}], progress=False).results
+    assert read_references(results)[0]["reference"] == {"answer": "4"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("agent_trajectory:\n  - name: refund\n    amount: 5", "'amount' stands beside"),
+        ("agent_trajectory:\n  - name: refund\n    args:\n    id: 7", "'id' stands beside"),
+        ("agent_trajectory:\n  - {name: refund, args: {}, required: false}", "optional: true"),
+        ("agent_trajectory:\n  - {name: refund, optional: maybe}", "write yes or no"),
+        ("agent_trajectory:\n  - {name: refund, args: {amount: 1,250}}", "line 3.*'250' as a key"),
+        ("agent_trajectory:\n  - {name: refund, args: {id:7}}", "line 3.*'id:7' as a key"),
+        ("must_mention: [$1,250]", "line 2.*split the number"),
+    ],
+)
+def test_a_reference_that_would_say_something_else_is_refused(tmp_path, text, cause):
+    (tmp_path / "a.yaml").write_text(f"task_id: t\n{text}\n")
+    with pytest.raises(ValueError, match=cause):
+        read_references(tmp_path / "a.yaml")
+
+
+def test_a_reference_files_dict_is_a_reference():
+    (task,) = parse_yaml("""
+        task_id: t
+        question: Why?
+        agent_trajectory:
+          - {name: f, optional: yes, note: Seldom needed}
+          - {name: g, optional: no, args: {ids: [100,200], to: }}
+        must_mention: [10, 250, "$1,250"]
+    """)
+    assert canonical([], reference=task)["reference"] == {
+        "agent_trajectory": [{"name": "f", "optional": True}, {"name": "g", "args": {"ids": [100, 200], "to": None}}],
+        "must_mention": ["10", "250", "$1,250"],
+    }
+
+
+@pytest.mark.parametrize("text", ["look_up, pay", "look_up;pay", "look_up -> pay", "look_up → pay", "[look_up, pay]"])
+def test_names_on_one_line_are_calls(text):
+    assert canonical(text)["agent_trajectory"] == [{"name": "look_up"}, {"name": "pay"}]
+
+
+@pytest.mark.parametrize("text", ["Yes, done", "a > b", "look it up, then pay"])
+def test_a_short_sentence_is_no_list_of_names(text):
+    assert canonical(text)["agent_trajectory"] == [text]
+
+
+def test_printed_messages_are_not_scored_as_prose():
+    messages = [HumanMessage("Go"), AIMessage("Done")]
+    for printed in (str(messages), json.dumps(messages, default=str)):
+        with pytest.raises(ValueError, match="messages_to_dict"):
+            canonical(printed)

@@ -255,3 +255,10 @@ def test_own_columns_are_numbers_only_where_that_is_plain(saved):
         (0.5, "01234", "1,250"),
         (1, "12345", "2"),
     ]
+
+
+def test_an_arguments_column_keeps_its_spelling(tmp_path):
+    (tmp_path / "a.csv").write_text("Task ID,Tool,Args.orderId,args.dry-run\nt,refund,A1,true\n")
+    for source in (tmp_path / "a.csv", pd.read_csv(tmp_path / "a.csv")):
+        (task,) = read_references(source)
+        assert task["reference"]["agent_trajectory"] == [{"name": "refund", "args": {"orderId": "A1", "dry-run": True}}]

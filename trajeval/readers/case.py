@@ -119,7 +119,8 @@ def read_references(data: Any, where: str, depth: int = 0) -> tuple[Reference, .
     if "agent_trajectory" not in data and "agent_trajectory" in (recorded := case_fields(data)):
         data = {key: recorded[key] for key in REFERENCE_KEYS if key in recorded}
     for key in data:
-        if key not in REFERENCE_KEYS:
+        # A reference file's dict also names its task.
+        if key not in REFERENCE_KEYS and key not in ("task_id", "task_class", "question"):
             raise unknown(f"key of {where}", key, REFERENCE_KEYS)
     if "any_of" in data:
         return _read_alternatives(data, where, depth)

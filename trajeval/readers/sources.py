@@ -1,6 +1,7 @@
 """Files, folders, DataFrames and lists, as cases."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from trajeval.readers.case import read_references as read_reference
 from trajeval.readers.documents import YAML_SUFFIXES, load_documents, naming, parse_line, read_lines
 from trajeval.readers.records import Damaged, Record, document_items, sort_records, unpacked
 from trajeval.readers.tables.grids import frame_table, read_tables, records_table
-from trajeval.readers.tables.headers import check_columns
+from trajeval.readers.tables.headers import check_columns, folded
 from trajeval.readers.tables.rows import table_records
 from trajeval.readers.tables.steps import are_step_rows, may_be_step_row
 from trajeval.readers.traces.containers import holds_spans
@@ -28,6 +29,11 @@ _SUFFIXES = (".json", *_LINE_SUFFIXES, *YAML_SUFFIXES, *_TABLE_SUFFIXES)
 _TEXT_SUFFIXES = ("", ".txt", ".log", ".out")
 _LINES_TO_TELL = 100
 _FORMATS = "JSON, JSON Lines, YAML, CSV, TSV and xlsx"
+_EXPECTATION = re.compile(
+    r"(?:expected|must|should|gold|golden|ground_truth|forbidden)(?:_.+)?|any_order|ignore|optional|max_steps"
+    r"|(?:reference|correct|final|ideal|required)_(?:answer|output|response|trajectory|steps|tools)"
+)
+_PATH_KEYS = frozenset({"steps", "trajectory", "tools", "tool_calls", "calls", "actions"})
 
 
 def read_cases(source: Any, columns: Columns = None) -> list[dict[str, Any]]:
@@ -59,6 +65,7 @@ def read_references(source: Any, columns: Columns = None) -> list[dict[str, Any]
 
 def _reference_entry(data: dict[str, Any]) -> dict[str, Any]:
     check_spelling(data, (*REFERENCE_KEYS, "reference", "question", "task_id"))
+    is_run = "reference" in data and "agent_trajectory" in data
     own = {key: data.pop(key) for key in REFERENCE_KEYS if key in data}
     if "reference" in data:
         # Beside a reference, steps and their answer are those of a run.
@@ -67,15 +74,27 @@ def _reference_entry(data: dict[str, Any]) -> dict[str, Any]:
         own["any_of"] = [data["reference"]]
     elif unmapped := isinstance(data.get("trace_info"), Mapping) and data["trace_info"].get("unmapped"):
         raise ValueError(f"the trace cannot be a reference, as it was not read in full: {unmapped}.")
-    elif not own and (steps := next((key for key in ("steps", "trajectory") if key in data), None)):
-        raise ValueError(f"The reference has {steps!r} but no 'agent_trajectory'. Did you mean 'agent_trajectory'?")
-    elif not own and "question" not in data:
-        raise ValueError(f"a reference needs one of {', '.join(REFERENCE_KEYS)}; this has the keys {list(data)}.")
     references = read_reference(own, "reference")
+    if not is_run:
+        _check_notes(data, has_steps=references[0].steps is not None)
+    if not own and "question" not in data:
+        raise ValueError(f"a reference needs one of {', '.join(REFERENCE_KEYS)}; this has the keys {list(data)}.")
     if "question" not in data and (question := first_said(references[0].steps or (), "user")):
         data["question"] = question
     listed = [reference_to_dict(one) for one in references]
     return data | {"reference": listed[0] if len(listed) == 1 else {"any_of": listed}}
+
+
+def _check_notes(keys: Iterable[Any], *, has_steps: bool) -> None:
+    """Other keys are notes. One that is named as a demand would pass the very runs that it was meant to fail."""
+    for key in keys:
+        if folded(key) in _PATH_KEYS and not has_steps:
+            raise ValueError(f"The reference has {key!r} but no 'agent_trajectory'. Did you mean 'agent_trajectory'?")
+        if _EXPECTATION.fullmatch(folded(key)):
+            raise ValueError(
+                f"{key!r} would not be checked. A reference has {', '.join(REFERENCE_KEYS)}, and a step has name, "
+                f"args, optional and ignore. Rename it to one of those, or to keep it as a note, to 'note_{key}'."
+            )
 
 
 def iter_records(source: Any, columns: Columns = None, *, of_references: bool = False) -> Iterator[Record]:

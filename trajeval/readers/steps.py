@@ -12,7 +12,7 @@ from trajeval.model.choices import nearest, unknown
 from trajeval.readers.limits import MAX_DEPTH, check_count, check_text, too_deep
 from trajeval.readers.messages import ROLES, add_message, is_message, message_fields, unwrap_langchain
 from trajeval.readers.transcript import Transcript
-from trajeval.readers.values import as_mapping, as_text, parsed_if_json, plain, read_arguments
+from trajeval.readers.values import as_mapping, as_text, parsed_if_json, plain, read_arguments, read_flag
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*+(?:[.:/-]{1,2}[A-Za-z0-9_]++)*+")
 CALL_ALIASES = {
@@ -25,6 +25,9 @@ _BULLET = re.compile(r"^[-*•][ \t]+")
 # Keys that show a dict to be some other program's record of a call, an event or a span.
 _FOREIGN = re.compile(
     r"(?:tool|call|action|function|command|event|trace|span|speaker|sender)(?!.*(?<!trace)_id$)", re.I
+)
+_NOTE = re.compile(
+    r"notes?(?:_.+)?|comments?|description|why|reason|thought|metadata|type|step|index|status|is_error|timestamp"
 )
 _FIELDS = {kind: frozenset(kind.__struct_fields__) for kind in (Call, Prose, Turn)}
 
@@ -89,6 +92,8 @@ class StepList:
             self._steps.append(Call(name))
         elif name.startswith('{"') and isinstance(fields := parsed_if_json(name), dict) and _is_encoded_step(fields):
             self.add(fields)
+        elif name.startswith("content=") and " additional_kwargs={" in name:
+            raise ValueError("this is a LangChain message as Python prints it. Save messages with messages_to_dict.")
         else:
             self._steps.append(Prose(text))
 
@@ -97,8 +102,7 @@ class StepList:
             raise unknown("key beside any_order", key, ["optional"])
         if not isinstance(members := item["any_order"], list | tuple):
             raise ValueError("any_order must be a list of steps.")
-        if not isinstance(optional := item.get("optional", False), bool | None):
-            raise ValueError(f"optional must be true or false, not {optional!r}.")
+        optional = read_flag(item.get("optional"), "optional")
         if self._depth >= MAX_DEPTH:
             raise too_deep("any_order")
         self._depth += 1
@@ -112,7 +116,7 @@ class StepList:
         for step in self._steps[start:]:
             if not isinstance(step, Turn):
                 force_setattr(step, "group", group)
-                force_setattr(step, "optional", step.optional or bool(optional))
+                force_setattr(step, "optional", step.optional or optional)
 
     def _read_step(self, item: Mapping[str, Any]) -> Step:
         kind: type[Step] = Turn if "role" in item else Call if "name" in item else Prose
@@ -120,6 +124,8 @@ class StepList:
             fields = dict(item)
         else:
             kind, fields = _tidied(item)
+            if self._is_reference and kind is Call:
+                _check_expected_call(fields)
         if kind is Call:
             self._normalise_call(fields)
         else:
@@ -132,6 +138,8 @@ class StepList:
                 if role not in ROLES:
                     raise unknown("role", fields["role"], ROLES)
                 fields["role"] = ROLES[role]
+        if "optional" in fields:
+            fields["optional"] = read_flag(fields["optional"], "optional")
         if (group := fields.get("group")) is not None and kind is not Turn:
             if not isinstance(group, str):
                 self._numbered.append(len(self._steps))
@@ -164,8 +172,6 @@ class StepList:
             fields["error"] = as_text(fields["error"], "the error") if fields["error"] else None
         if isinstance(fields.get("ignore"), str):
             fields["ignore"] = [name.strip() for name in fields["ignore"].split(",")]
-        if fields.get("optional", False) is None:
-            del fields["optional"]
 
     def _keep_groups_apart(self) -> None:
         """Groups that were given a number keep it, and those that were numbered here move past them."""
@@ -241,3 +247,15 @@ def _tidied(item: Mapping[str, Any]) -> tuple[type[Step], dict[str, Any]]:
     if fields.get("status") in ("error", "failed") or fields.get("is_error") is True:
         fields["error"] = fields.get("error") or fields.pop("output", None) or "failed"
     return kind, fields
+
+
+def _check_expected_call(fields: Mapping[str, Any]) -> None:
+    """A call without `args` accepts any, so arguments that were typed beside its name must not pass for notes."""
+    if "required" in fields:
+        raise ValueError("it has the key 'required'. Steps are required unless they have 'optional: true'.")
+    others = [key for key in fields if key not in _FIELDS[Call] and not _NOTE.fullmatch(str(key))]
+    if others and fields.get("args") is None:
+        raise ValueError(
+            f"{others[0]!r} stands beside the call's name, where it would not be checked. "
+            "Put arguments under 'args', and a remark under 'note'."
+        )

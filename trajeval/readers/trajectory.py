@@ -10,11 +10,12 @@ from trajeval.readers.exports import as_case
 from trajeval.readers.langgraph import Stream, is_stream
 from trajeval.readers.limits import check_count, check_text
 from trajeval.readers.messages import unwrap_messages
-from trajeval.readers.steps import StepList, split_text
+from trajeval.readers.steps import IDENTIFIER, StepList, split_text
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.transcript import Transcript
 
 _FILE_NAME = re.compile(r"\S{1,300}\.(?:jsonl?|ya?ml|csv|xlsx)")
+_BETWEEN_NAMES = re.compile(r"[,;>→]|[-=]>")
 
 
 def read_trajectory(trajectory: Any, where: str, *, is_reference: bool = False) -> Case:
@@ -48,11 +49,13 @@ def read_trajectory(trajectory: Any, where: str, *, is_reference: bool = False) 
 
 def _listed(trajectory: Any) -> Sequence[Any]:
     if isinstance(trajectory, str):
+        if trajectory.startswith(("[HumanMessage(", "[SystemMessage(", "[AIMessage(")):
+            raise ValueError("these are LangChain messages as Python prints them. Save them with messages_to_dict.")
         trajectory = parse_typed(check_text(trajectory, "the text"))
         if isinstance(trajectory, str):
             if _FILE_NAME.fullmatch(trajectory):
                 raise ValueError(f"{trajectory!r} is the name of a file. Read it with read_cases.")
-            return split_text(trajectory)
+            return _tool_names(trajectory) or split_text(trajectory)
     if hasattr(trajectory, "interrupts"):
         # LangGraph's StateSnapshot and GraphOutput.
         trajectory = trajectory.value if hasattr(trajectory, "value") else trajectory.values
@@ -78,3 +81,13 @@ def _listed(trajectory: Any) -> Sequence[Any]:
         "it must be a list of steps, messages or spans, one string of steps, or {'messages': [...]}, "
         f"not {type(trajectory).__name__}."
     )
+
+
+def _tool_names(text: str) -> list[str] | None:
+    """The names in `get_order, refund` or `search -> book`. `Yes, done` is a sentence."""
+    names = [name.strip() for name in _BETWEEN_NAMES.split(text.strip().removeprefix("[").removesuffix("]"))]
+    if len(names) < 2 or not all(IDENTIFIER.fullmatch(name) for name in names):
+        return None
+    is_sentence = names[0].istitle() and "_" not in text and names[1].islower()
+    # `a > b` is a claim about two variables.
+    return None if is_sentence or min(map(len, names)) < 2 else names

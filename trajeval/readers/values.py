@@ -112,6 +112,7 @@ def parsed_if_json(value: Any) -> Any:
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
 _DECIMAL = re.compile(r"-?(?:(?:0|[1-9][0-9]{0,99})?\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,3})?|[1-9][eE][-+][0-9]{1,3})")
 _BOOLEANS = {"true": True, "false": False}
+_YES, NO = frozenset({"true", "yes", "y", "x", "1", "1.0"}), frozenset({"false", "no", "n", "0", "0.0"})
 
 
 def read_scalar(text: str) -> Any:
@@ -121,6 +122,13 @@ def read_scalar(text: str) -> Any:
     if _DECIMAL.fullmatch(text) and isfinite(number := float(text)):
         return number
     return _BOOLEANS.get(text.lower(), text)
+
+
+def read_flag(value: Any, where: str) -> bool:
+    """Yes or no, as people type it. An empty one is no."""
+    if value is not None and str(value).casefold() not in _YES | NO:
+        raise ValueError(f"{where} is {value!r}; write yes or no.")
+    return str(value).casefold() in _YES
 
 
 def is_absent(value: Any) -> bool:

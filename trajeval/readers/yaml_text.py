@@ -19,6 +19,8 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGS = frozenset(_STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq"))
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _NUMBER_SIGN = re.compile(r"[ \t]++#\w*?\d")
+_NO_COLON = re.compile(r"[ \t]*+[,}]")
+_THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 # Outside a call's data these hold text, where 1.10 is not 1.1.
 _TEXT_KEYS = frozenset({"id", "task_id", "task_class", "question", "answer", "reference", "must_mention", "text"})
 _DATA_KEYS = frozenset({"args", "arguments", "kwargs", "output"})
@@ -90,10 +92,16 @@ class _Builder:
         if event.tag == _STANDARD_TAG + "str" or (event.style and not event.tag):
             return text
         end = event.end_mark
-        if end.line < len(self._lines) and _NUMBER_SIGN.match(self._lines[end.line], end.column):
+        line = self._line_at(end)
+        if _NUMBER_SIGN.match(line, end.column):
             raise ValueError(
                 f"{_line(event)}: YAML would drop the text from '#' on. "
                 "Put quotes around the value, or a space after '#' if it starts a comment."
+            )
+        if "must_mention" in keys and _THOUSANDS.match(line, end.column):
+            raise ValueError(
+                f"{_line(event)}: YAML would split the number after {text!r} at its comma. "
+                "Put quotes around it, or a space after a comma between two items."
             )
         if text in _NULLS:
             return None
@@ -101,6 +109,9 @@ class _Builder:
         if type(value) is float and keys and keys[-1] in _TEXT_KEYS and _DATA_KEYS.isdisjoint(keys):
             return text
         return value
+
+    def _line_at(self, mark: Any) -> str:
+        return "".join(self._lines[mark.line : mark.line + 1])
 
     def _mapping(self, keys: tuple[str, ...]) -> dict[str, Any]:
         own: dict[str, Any] = {}
@@ -113,6 +124,11 @@ class _Builder:
                 raise ValueError(f"{_line(event)}: the key {event.value!r} is repeated, which would lose the first.")
             self._size += len(event.value)
             value = self._value(next(self._events), (*keys, event.value))
+            if value is None and _NO_COLON.match(self._line_at(event.end_mark), event.end_mark.column):
+                raise ValueError(
+                    f"{_line(event)}: YAML reads {event.value!r} as a key without a value. "
+                    "Put a space after each ':', and quotes around a value that holds a comma."
+                )
             if is_merge:
                 merged += value if isinstance(value, list) else [value]
             else:

@@ -10,8 +10,8 @@ from trajeval.readers.records import Record
 from trajeval.readers.steps import split_text
 from trajeval.readers.tables.grids import Table
 from trajeval.readers.tables.headers import NAMES, REFERENCE_COLUMNS, RUN_COLUMNS, STEP_ALIASES
-from trajeval.readers.tables.steps import NO, gather_steps, has_step_rows
-from trajeval.readers.values import is_absent, parsed_if_json, read_scalar
+from trajeval.readers.tables.steps import gather_steps, has_step_rows
+from trajeval.readers.values import NO, is_absent, parsed_if_json, read_scalar
 
 _TASK_COLUMNS = frozenset({"reference", *REFERENCE_KEYS, *REFERENCE_COLUMNS})
 _TEXT_COLUMNS = frozenset({"id", "task_id", "task_class", "question", "answer", "reference_answer", "text", "name"})

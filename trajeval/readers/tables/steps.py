@@ -8,9 +8,8 @@ from trajeval.readers.documents import naming, parse_typed
 from trajeval.readers.steps import IDENTIFIER
 from trajeval.readers.tables.headers import NAMES, RUN_COLUMNS, STEP_ALIASES, STEP_COLUMNS
 from trajeval.readers.traces.containers import holds_spans
-from trajeval.readers.values import read_scalar
+from trajeval.readers.values import read_flag, read_scalar
 
-_YES, NO = frozenset({"true", "yes", "y", "x", "1", "1.0"}), frozenset({"false", "no", "n", "0", "0.0"})
 _CASE_COLUMNS = ("id", "task_id", "trial", "question")
 
 
@@ -162,10 +161,8 @@ def _step(cells: dict[str, Any]) -> Any:
         if not isinstance(step, Mapping):
             raise ValueError("the row has a step number but no 'name' or 'text'.")
         cells = {**step, **cells}
-    if isinstance(optional := cells.get("optional", False), str | int | float) and type(optional) is not bool:
-        if (word := str(optional).casefold()) not in _YES | NO:
-            raise ValueError(f"optional is {optional!r}; write yes or no.")
-        cells["optional"] = word in _YES
+    if "optional" in cells:
+        cells["optional"] = read_flag(cells["optional"], "optional")
     if "role" in cells and not isinstance(cells.get("text", ""), str):
         cells["content"] = cells.pop("text")
     if "group" in cells:
