@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 from tests.loopback import Scripted
@@ -147,3 +148,11 @@ def test_bad_input_is_refused_before_anything_is_evaluated(cases, options, messa
     with pytest.raises(ValueError, match=message):
         measured(seen.append, cases, **options)
     assert seen == []
+
+
+@pytest.mark.parametrize("to_frame", [pd.DataFrame, pd.json_normalize])
+def test_labels_survive_a_table(tmp_path, to_frame):
+    cases = runs((3, "yes", {"correct": True}), (1, "yes", {"correct": False, "first_error": 0}))
+    to_frame(cases).assign(id=range(4)).to_csv(tmp_path / "runs.csv", index=False)
+    found = measured(says_yes, tmp_path / "runs.csv")["says_yes"]
+    assert values(found, "agreement", "misses", "first_error") == [0.75, 1, 0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from trajeval.calibration import measures
-from trajeval.calibration.labels import Label, read_label
+from trajeval.calibration.labels import Label, label_in
 from trajeval.calibration.measures import Reading
 from trajeval.calibration.plants import WAYS, Plant, check_kinds, plant_errors
 from trajeval.calibration.table import Calibration
@@ -83,7 +83,7 @@ def _know(run: Run, index: int) -> _Known:
     if run.problem is not None:
         raise ValueError(f"{run.where}: {run.problem}")
     case = case_to_dict(run.case)
-    return _Known(run, case, task_of(case) or index, read_label(run.columns.get("label"), run.where))
+    return _Known(run, case, task_of(case) or index, label_in(run.columns, run.where))
 
 
 @dataclass

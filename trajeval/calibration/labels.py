@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from trajeval.readers.documents import naming, parse_typed
+
 _WORDS = {
     **dict.fromkeys(("true", "1", "1.0", "yes", "pass", "correct"), True),
     **dict.fromkeys(("false", "0", "0.0", "no", "fail", "wrong", "incorrect"), False),
@@ -12,6 +14,21 @@ _WORDS = {
 class Label(NamedTuple):
     correct: bool
     first_error: int | None = None
+
+
+def label_in(columns: Mapping[str, Any], where: str) -> Label | None:
+    """A table holds a label's dict as text, or spreads it over columns such as `label.correct`."""
+    label = columns.get("label")
+    if isinstance(label, str):
+        with naming(f"{where}: label"):
+            label = parse_typed(label)
+    spread = {
+        # A column with gaps turns 3 into 3.0.
+        key: int(value) if isinstance(value, float) and value.is_integer() else value
+        for key in ("correct", "success", "first_error")
+        if (value := columns.get(f"label.{key}")) is not None
+    }
+    return read_label((spread or None) if label is None else label, where)
 
 
 def read_label(label: Any, where: str) -> Label | None:
