@@ -179,3 +179,15 @@ def test_a_file_that_could_not_be_read_keeps_the_gate_open():
     Path("cut.json").write_text('[{"task_id": 1}, {"task')
     done = trajeval("run", ".", "--fail-under", "0.5")
     assert done.exit_code == 3 and "cut.json" in done.output and "21 runs" in done.output
+
+
+def test_every_file_of_references_counts():
+    write_lines(Path("a.jsonl"), [task(1, amount=9)])
+    write_lines(Path("b.jsonl"), [task(2)])
+    score([run(1, reference=None), run(2, reference=None)], "--references a.jsonl --references b.jsonl -o out.jsonl")
+    assert values(load_report("out.jsonl"), "passed") == [False, True]
+
+
+def test_json_lines_are_not_saved_under_the_name_of_a_table():
+    done = score([RIGHT], "-o report.csv")
+    assert (done.exit_code, Path("report.csv").exists()) == (2, False) and "to_csv" in done.output

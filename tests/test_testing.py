@@ -44,3 +44,15 @@ def test_only_a_pass_passes(case, options, reason):
 
 def test_a_measure_passes_at_its_least_score():
     assert assert_trajectory(run(1), evaluator=lambda case: 0.5, min_score=0.5)["score"] == 0.5
+
+
+def test_a_file_of_references_is_not_taken_for_the_answer(tmp_path):
+    (path := tmp_path / "refund.yaml").write_text("task_id: 1")
+    for reference in (path, str(path)):
+        with pytest.raises(ValueError, match="references="):
+            assert_trajectory(refund(5), reference)
+
+
+def test_a_run_that_finds_no_reference_is_told_why():
+    with pytest.raises(AssertionError, match="None of the references has the task_id '3'"):
+        assert_trajectory(run(3, reference=None), references=[task(1)])

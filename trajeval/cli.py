@@ -56,7 +56,9 @@ def main(
 )
 def run(
     files: Annotated[list[Path], Argument(help="Files or folders of runs.", metavar="FILE...", exists=True)],
-    references: Annotated[Path | None, Option(help="A file or folder of references.", exists=True)] = None,
+    references: Annotated[
+        list[Path] | None, Option(help="A file or folder of references. Repeatable.", exists=True)
+    ] = None,
     evaluator: Annotated[
         list[str] | None,
         Option("--evaluator", "-e", help="A name, or your own as FILE.py:NAME. Repeatable.", show_default="trajectory"),
@@ -88,9 +90,9 @@ def run(
             raise ValueError("--measure says what --fail-under holds, so it needs --fail-under.")
         names, options = evaluator or ["trajectory"], split_pairs(option or [], "--option")
         columns = split_pairs(column or [], "--column") or None
-        inputs = [*files, *filter(None, [references]), *files_named(names, options)]
+        inputs = [*files, *(references or []), *files_named(names, options)]
         _check_outputs(inputs, out, html, checkpoint)
-        scorer = build_scorer(build_evaluators(names, options), references)
+        scorer = build_scorer(build_evaluators(names, options), references or None)
         pipeline = Pipeline(scorer=scorer, checkpoint=checkpoint, max_concurrency=max_concurrency)
         # Waiting on a model needs threads rather than processes, and the pipeline starts those itself.
         if processes > 1 and not pipeline.waits:

@@ -1,11 +1,13 @@
 """An assertion for test suites."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
 from trajeval.display.terminal import plain_diff
 from trajeval.evaluators.result import Result
 from trajeval.evaluators.table import load_evaluator
+from trajeval.readers.case import read_case
 from trajeval.readers.outputs import stated_run
 from trajeval.readers.sources import read_references
 from trajeval.reports.digest import digest
@@ -45,9 +47,21 @@ def assert_trajectory(
 
 def _as_case(given: Any, reference: Any, references: Any) -> dict[str, Any]:
     case = {**given, **stated_run(given)} if isinstance(given, Mapping) else stated_run(given)
+    if isinstance(reference, os.PathLike):
+        raise ValueError(f"{reference} is a path. Pass a file or folder of references as references=.")
+    if isinstance(reference, str) and reference.endswith((".yaml", ".yml")) and os.path.isfile(reference):
+        raise ValueError(
+            f"{reference} is a file, and would be taken for the answer. Pass it as references=, "
+            "or if it is the answer, as {'answer': ...}."
+        )
     if reference is not None:
         return case | {"reference": reference}
-    return case if references is None else ReferenceIndex(read_references(references)).join(case)
+    if references is None:
+        return case
+    index = ReferenceIndex(read_references(references))
+    if (case := index.join(case)).get("reference") is None:
+        raise AssertionError(f"The run could not be scored, which is not a pass. {index.explain_miss(read_case(case))}")
+    return case
 
 
 def _objection(result: Result, min_score: float | None) -> str | None:

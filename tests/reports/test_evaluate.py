@@ -174,3 +174,21 @@ def test_a_spreadsheets_rows_join_by_number_and_a_bad_row_is_named(tmp_path):
     columns = {"task_id": "Task", "agent_trajectory": "Steps"}
     good, bad = quietly(tmp_path / "runs.csv", references=references, columns=columns).results
     assert good["passed"] and bad["status"] == "error" and re.search(r"runs.csv (row|line) 3", bad["reasoning"])
+
+
+def test_a_reference_that_no_run_could_find_is_refused():
+    with pytest.raises(ValueError, match="Rename 'id' to 'task_id'"):
+        quietly([run(1, reference=None)], references=[{"id": 1, "answer": "4"}])
+
+
+def test_ids_filter_as_they_join():
+    report = quietly([run("7"), run(7), run("007"), run(None)])
+    assert values(report.filter(task_id=7), "task_id") == values(report.filter(task_id="7"), "task_id") == ["7", 7]
+    assert len(report.filter(task_id=None)) == 1
+
+
+def test_what_is_no_path_is_named():
+    with pytest.raises(ValueError, match="checkpoint must be"):
+        quietly([run(1)], checkpoint=True)
+    with pytest.raises(ValueError, match="baseline must be"):
+        quietly([run(1)]).compare([run(1)])

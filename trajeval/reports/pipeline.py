@@ -1,5 +1,6 @@
 """From records to results, as a stream: run the agent, join references, score, and keep what is finished."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -58,6 +59,8 @@ class Pipeline:
                 f"executor must be a concurrent.futures.Executor, not {type(self.executor).__name__}. "
                 "For Dask, pass client.get_executor()."
             )
+        if not isinstance(self.checkpoint, str | os.PathLike | None):
+            raise ValueError(f"checkpoint must be the path of a file, not {self.checkpoint!r}.")
         concurrency = 1 if self.max_concurrency is None else self.max_concurrency
         for name, count in (("trials", self.trials), ("max_concurrency", concurrency)):
             if type(count) is not int or count < 1:

@@ -32,6 +32,9 @@ class ReferenceIndex:
 
     def _add(self, entry: dict[str, Any]) -> None:
         question = entry.get("question")
+        if question is None and entry.get("task_id") is None:
+            hint = f"Rename 'id' to 'task_id' in {entry['id']!r}" if "id" in entry else "Give it one"
+            raise ValueError(f"A reference has no task_id or question, so no run can find it. {hint}.")
         namesakes = [] if question is None else self._by_question.setdefault(question_key(question), [])
         if entry.get("task_id") is not None:
             known = self._by_id.setdefault(task_name(entry["task_id"]), entry)

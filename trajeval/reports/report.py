@@ -1,5 +1,6 @@
 """The results of a data set, and every view of them."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from trajeval.reports.columns import column
 from trajeval.reports.comparison import ReportComparison, Side
 from trajeval.reports.digest import Digest, by_evaluator, digest, only_measures, task_keys
 from trajeval.reports.overview import build_overview, describe_size, main_evaluator
+from trajeval.reports.references import task_name
 from trajeval.reports.reliability import Reliability, measure_reliability
 from trajeval.reports.storage import PathLike, encode_line, read_report, write_page, write_report
 from trajeval.reports.summary import summarise, tally
@@ -46,7 +48,10 @@ class Report:
         """The results with these values, as in `filter(model="a")` or `filter({"label.success": False})`."""
         kept = [True] * len(self.results)
         for name, wanted in {**(where or {}), **values}.items():
-            kept = [keep and value == wanted for keep, value in zip(kept, column(self.results, name), strict=True)]
+            found = column(self.results, name)
+            if name in ("id", "task_id") and wanted is not None:
+                found, wanted = [None if value is None else task_name(value) for value in found], task_name(wanted)
+            kept = [keep and value == wanted for keep, value in zip(kept, found, strict=True)]
         return Report(result for result, keep in zip(self.results, kept, strict=True) if keep)
 
     def to_pandas(self, by: Level = "case") -> "pd.DataFrame":
@@ -95,6 +100,8 @@ class Report:
             success: A result's key or a case's column. By default `passed`, or `score` where there are no verdicts.
             evaluator: By default the first that gives verdicts.
         """
+        if not isinstance(baseline, Report | str | os.PathLike):
+            raise ValueError(f"baseline must be a report or the path of a saved one, not {type(baseline).__name__}.")
         current = self._of_evaluator(evaluator)
         before = baseline if isinstance(baseline, Report) else load_report(baseline)
         before = before._of_evaluator(current.evaluators[0])

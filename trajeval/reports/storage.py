@@ -89,6 +89,11 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
 def write_report(path: PathLike, lines: Iterable[bytes]) -> None:
     check_replaceable(path)
+    if (suffix := Path(path).suffix.lower()) in (".csv", ".tsv", ".xlsx", ".html"):
+        raise ValueError(
+            f"A saved report is JSON Lines, not {suffix}. Name it .jsonl. "
+            "For a table use Report.to_csv, and for a page to_html or --html."
+        )
     with replacing(path) as file:
         file.write(encode_line({"format": REPORT_FORMAT, "version": REPORT_VERSION, "trajeval": __version__}))
         file.writelines(lines)
