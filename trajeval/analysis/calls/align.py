@@ -91,7 +91,7 @@ class CallAlignment:
         return "read" if describes_reading(step.text) else "write"
 
     def is_guessed(self, index: int) -> bool:
-        return self.roles[index] == "write" and self.catalog.stated_read_only(self.calls[index]) is None
+        return self.roles[index] == "write" and self.catalog.is_guessed(self.calls[index])
 
     def _pair(self, ordered: bool) -> Pairs:
         sound = [index for index in self.calls if index not in self.failures]

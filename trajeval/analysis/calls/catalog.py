@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 import msgspec
 
+from trajeval.analysis.calls.effects import shows_read, shows_write
 from trajeval.model import Call, Tool
 
 CallRole: TypeAlias = Literal["read", "write", "scratch", "handoff"]
@@ -25,11 +26,6 @@ SCRATCH_TOOLS = frozenset({"think", "calculate"})
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
-_SQL_WRITE = re.compile(
-    r"""(?:^|;)\s{0,200}+(?:insert\s++into|delete\s++from|update\s++\S{1,200}+\s++set|merge\s++into
-    |(?:drop|create|alter|truncate)\s++(?:table|index|database|schema|view))\s""",
-    re.I | re.X,
-)
 _ERROR_START = re.compile(
     r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3}\b|$)
     |error\s(?:-|while\s|occurred|(?:in|when|\w+ing)\b[^.:\n]{0,80}:)|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
@@ -55,9 +51,19 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _NAME_WORD.findall(name))
 
 
+def _own_name(name: str) -> str:
+    """Without the server or module that the tool belongs to."""
+    return re.split(r"[.:/]|__", name)[-1]
+
+
+@lru_cache(maxsize=4096)
+def _own_words(name: str) -> tuple[str, ...]:
+    return name_words(_own_name(name))
+
+
 @lru_cache(maxsize=4096)
 def _guess_role(name: str) -> CallRole:
-    own_name = re.split(r"[.:/]|__", name)[-1]
+    own_name = _own_name(name)
     if own_name.lower() in SCRATCH_TOOLS:
         return "scratch"
     if _HANDOFF.fullmatch(own_name):
@@ -78,11 +84,8 @@ def _verbs(words: tuple[str, ...]) -> list[str]:
     return [word for index, word in enumerate(words) if index == 0 or words[index - 1] in ("and", "or", "then")]
 
 
-def _writes_by_sql(call: Call) -> bool:
-    """A tool called `query` runs whatever statement it is given."""
-    return "query" in name_words(call.name) and any(
-        isinstance(value, str) and _SQL_WRITE.search(value) for value in (call.args or {}).values()
-    )
+def _writes_by_arguments(call: Call) -> bool:
+    return shows_write(_own_words(call.name), call.args or {})
 
 
 def _reports_failure(output: dict[str, Any]) -> bool:
@@ -145,11 +148,17 @@ class Catalog:
 
     def role(self, call: Call) -> CallRole:
         guess, stated = _guess_role(call.name), self.stated_read_only(call)
-        if stated is None and guess == "read" and _writes_by_sql(call):
+        if stated is None and guess == "read" and _writes_by_arguments(call):
             return "write"
+        if stated is None and guess == "write" and shows_read(_own_words(call.name), call.args or {}):
+            return "read"
         if stated is None or guess == "handoff" or (stated and guess == "scratch"):
             return guess
         return "read" if stated else "write"
+
+    def is_guessed(self, call: Call) -> bool:
+        """Whether only its name tells what a call does."""
+        return self.stated_read_only(call) is None and not _writes_by_arguments(call)
 
     def changes_state(self, call: Call) -> bool:
         return self.role(call) == "write"
