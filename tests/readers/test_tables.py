@@ -258,7 +258,7 @@ def test_own_columns_are_numbers_only_where_that_is_plain(saved):
 
 
 def test_an_arguments_column_keeps_its_spelling(tmp_path):
-    (tmp_path / "a.csv").write_text("Task ID,Tool,Args.orderId,args.dry-run\nt,refund,A1,true\n")
+    (tmp_path / "a.csv").write_text("Task ID,Tool,Args.orderId,args.dry-run,Args.Item Id\nt,refund,A1,true,7\n")
     for source in (tmp_path / "a.csv", pd.read_csv(tmp_path / "a.csv")):
         (task,) = read_references(source)
-        assert task["reference"]["agent_trajectory"] == [{"name": "refund", "args": {"orderId": "A1", "dry-run": True}}]
+        assert task["reference"]["agent_trajectory"][0]["args"] == {"orderId": "A1", "dry-run": True, "item_id": 7}

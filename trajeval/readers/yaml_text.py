@@ -91,14 +91,12 @@ class _Builder:
         self._size += len(text)
         if event.tag == _STANDARD_TAG + "str" or (event.style and not event.tag):
             return text
-        end = event.end_mark
-        line = self._line_at(end)
-        if _NUMBER_SIGN.match(line, end.column):
+        if self._is_followed_by(event, _NUMBER_SIGN):
             raise ValueError(
                 f"{_line(event)}: YAML would drop the text from '#' on. "
                 "Put quotes around the value, or a space after '#' if it starts a comment."
             )
-        if "must_mention" in keys and _THOUSANDS.match(line, end.column):
+        if "must_mention" in keys and self._is_followed_by(event, _THOUSANDS):
             raise ValueError(
                 f"{_line(event)}: YAML would split the number after {text!r} at its comma. "
                 "Put quotes around it, or a space after a comma between two items."
@@ -110,8 +108,9 @@ class _Builder:
             return text
         return value
 
-    def _line_at(self, mark: Any) -> str:
-        return "".join(self._lines[mark.line : mark.line + 1])
+    def _is_followed_by(self, event: Any, pattern: re.Pattern[str]) -> bool:
+        end = event.end_mark
+        return end.line < len(self._lines) and bool(pattern.match(self._lines[end.line], end.column))
 
     def _mapping(self, keys: tuple[str, ...]) -> dict[str, Any]:
         own: dict[str, Any] = {}
@@ -124,7 +123,7 @@ class _Builder:
                 raise ValueError(f"{_line(event)}: the key {event.value!r} is repeated, which would lose the first.")
             self._size += len(event.value)
             value = self._value(next(self._events), (*keys, event.value))
-            if value is None and _NO_COLON.match(self._line_at(event.end_mark), event.end_mark.column):
+            if value is None and self._is_followed_by(event, _NO_COLON):
                 raise ValueError(
                     f"{_line(event)}: YAML reads {event.value!r} as a key without a value. "
                     "Put a space after each ':', and quotes around a value that holds a comma."

@@ -67,8 +67,9 @@ def name_columns(headers: Sequence[Any], columns: Mapping[str, str] | None, *, k
         elif name in given.values():
             names[index] = f"{name}_column"
         elif name.startswith("args."):
-            # An argument's name is the tool's own, in which case matters.
-            names[index] = "args." + str(header).partition(".")[2].strip()
+            # The tool's own spelling, such as orderId, unless the whole header is styled as a heading.
+            if not (header.isupper() or header.istitle()):
+                names[index] = "args." + header.partition(".")[2].strip()
         elif keep_others and name not in NAMES and name not in STEP_ALIASES:
             names[index] = str(header)
     seen: set[str] = set()
