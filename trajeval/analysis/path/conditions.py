@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from trajeval.analysis.calls.arguments import same_value
+from trajeval.analysis.prose.facts import read_terms
 from trajeval.model.choices import unknown
 
 WHOLE = "$"
@@ -17,6 +18,7 @@ _BOUNDS: dict[str, Callable[[Any, Any], bool]] = {
     "above": operator.gt,
     "below": operator.lt,
 }
+_LONGEST_AMOUNT = 40
 _NESTED = ("not", "length", "any", "every", "where")
 OPERATORS = ("equals", "in", "like", "contains", *_BOUNDS, *_NESTED)
 
@@ -106,7 +108,9 @@ def _as_number(value: Any) -> float | None:
     try:
         return None if isinstance(value, bool) else float(value)
     except (TypeError, ValueError, OverflowError):
-        return None
+        # "$15,000" and "15k" must not slip past a bound either.
+        terms = read_terms(value) if isinstance(value, str) and len(value) <= _LONGEST_AMOUNT else []
+        return terms[0].number.value if len(terms) == 1 and terms[0].number else None
 
 
 def _iso(moment: str) -> str:
