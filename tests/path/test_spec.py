@@ -165,3 +165,16 @@ def test_the_airline_rules_catch_runs_that_the_benchmark_passed(labelled):
     runs = {run["id"]: run for run in labelled("calls/tau_airline")}
     assert runs["tau_airline-26-0"]["label"]["success"]
     assert "A trip that has begun" in evaluator.invoke(runs["tau_airline-26-0"])["reasoning"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("No, don't go ahead.", "broken"),
+        ("I do not want you to go ahead", "broken"),
+        ("I don't mind, go ahead.", "kept"),
+        ("Why not? Go ahead.", "kept"),
+    ],
+)
+def test_a_phrase_that_the_user_negates_is_not_consent(text, verdict):
+    assert ruling({"before": [{"user": ["yes", "go ahead"]}, "refund"]}, user(text), REFUND)[0] == verdict

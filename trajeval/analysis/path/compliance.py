@@ -1,5 +1,6 @@
 """Whether a run kept a rule. Where that hangs on something that the trace does not record, the rule is left open."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
@@ -20,6 +21,7 @@ RuleVerdict: TypeAlias = Literal["kept", "broken", "not_applicable", "not_evalua
 # True, false, or `None` where the trace does not record enough to tell.
 Maybe: TypeAlias = bool | None
 _LONG_SELECTOR = 100
+_NEGATION = r"(?:\b(?:not|never|dont|cannot)|n['’]t)\s++(?:(?:want|you|to|yet|say|said)\s++){0,3}"
 
 
 class Ruling(Struct):
@@ -219,7 +221,14 @@ def _turns_that_say(pattern: Pattern, run: Run) -> list[int]:
         said = [(-1, run.case.question or "")]
     elif pattern.speaker == "assistant":
         said += [(len(steps), reply.text) for reply in run.replies if reply.step is None]
-    return [index for index, text in said if any(mentions(text, phrase) for phrase in pattern.names)]
+    says = _affirms if pattern.speaker == "user" else mentions
+    return [index for index, text in said if any(says(text, phrase) for phrase in pattern.names)]
+
+
+def _affirms(text: str, phrase: str) -> bool:
+    """A user who says "don't go ahead" has not said "go ahead"."""
+    denial = _NEGATION + r"\s+".join(map(re.escape, phrase.split()))
+    return mentions(text, phrase) and mentions(re.sub(denial, " ", text, flags=re.I), phrase)
 
 
 def _fits(pattern: Pattern, run: Run, step: int) -> Maybe:
