@@ -87,3 +87,18 @@ def test_any_run_gets_a_well_formed_result(steps):
         assert result["score"] is None or 0 <= result["score"] <= 1
         assert (result["passed"] is False) == any(finding["blocking"] for finding in result["findings"])
         assert all(finding["step"] in (None, *range(len(steps))) for finding in result["findings"])
+
+
+def test_a_short_code_is_checked_where_a_word_says_what_it_labels():
+    lookup = call("get_flight", {"gate": "B22"})
+    assert kinds(GROUNDING.invoke(case(lookup, reply("I checked: it is gate C14.")))) == [("phantom_grounding", 1)]
+    assert GROUNDING.invoke(case(lookup, reply("I checked: it is gate B22.")))["metrics"]["facts"] == 1
+
+
+def test_a_figure_credited_to_a_test_run_is_presented_as_looked_up():
+    result = GROUNDING.invoke(case(call("run_tests", "41 passed"), reply("The run shows that 57 tests passed.")))
+    assert kinds(result) == [("phantom_grounding", 1)]
+
+
+def test_a_run_without_a_reply_is_not_said_to_have_one():
+    assert GROUNDING.invoke(case(call("get_flight")))["reasoning"] == "The run has no answer and no reply to check."

@@ -70,7 +70,7 @@ class GroundingEvaluator(ReplyAware):
         return sum_up(
             run.case,
             [*map(grounding.finding, claims), *others],
-            _tally(checked, unsupported),
+            _tally(checked, unsupported) if run.replies else "",
             gap,
             score=1 - faults / max(checked, faults, 1),
             metrics={"facts": checked, "unsupported_facts": unsupported},

@@ -11,7 +11,8 @@ def cue(pattern: str) -> re.Pattern[str]:
 _RECORDS = (
     r"(?:records?|system|database|knowledge base|kb|polic(?:y|ies)|search(?:es)?|results?|lookup|logs?|docs?|data|crm"
     r"|document(?:s|ation)?|files?|reports?|handbook|manual|faq|articles?|api|output|tracking|calendar|website"
-    r"|forecast|account|statement|history|inventory|schedule|listing|dashboard|query|check|profile|paper|study|page|site)"
+    r"|forecast|account|statement|history|inventory|schedule|listing|dashboard|query|check|profile|paper|study|page|site"
+    r"|run|tests?|scan|metrics)"
 )
 # The agent says that it consulted something.
 SOURCED = cue(

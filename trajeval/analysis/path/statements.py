@@ -66,6 +66,8 @@ _TITLE = re.compile(
     r"""|(?<=[\w,] )["“']([A-Za-z][\w-]*(?: [\w-]+){1,7})[.,]?["”'](?!\w)"""
 )
 _ROUGHLY = frozenset("about around approximately roughly nearly almost over under ~ ≈".split())
+# After one of these, even a short code picks out one thing: "gate C14".
+_LABELS = frozenset("gate seat room terminal platform flight bay aisle shelf locker rack order ticket invoice".split())
 _SHORT_SENTENCE = 36
 
 
@@ -160,7 +162,7 @@ def _values(text: str) -> Iterator[Fact]:
     for before, term in pairwise([Term("pause", "", ""), *terms]):
         if term.kind in ("date", "time"):
             yield Fact(term.kind, term.text, term.readings)
-        elif term.kind == "identifier" and _is_particular(term.text):
+        elif term.kind == "identifier" and (_is_particular(term.text) or before.text.lower() in _LABELS):
             yield Fact("identifier", term.text)
         elif fact := _number(before, term):
             yield fact
