@@ -10,6 +10,7 @@ from msgspec import Struct
 from trajeval.analysis.prose.expressions import Expression, Operation, Variable, evaluate, worth
 from trajeval.analysis.prose.formulas import Formula
 from trajeval.analysis.prose.numbers import Number, same_value
+from trajeval.analysis.prose.units import find_unit
 
 
 class Slip(Struct, frozen=True):
@@ -30,6 +31,7 @@ _DISOWNED = re.compile(
     r"[^.]{0,40}?\.?[^.]{0,30}?"
     r"(?:\b(?:false|not (?:true|possible|valid|correct)|impossible|incorrect|wrong)\b|contradict)"
 )
+_UNIT_AFTER = re.compile(r" ?([^\W\d_]{1,12})\b")
 _REMAINDER = re.compile(r"[^.=]{0,30}?(?:remainder|left over|\b[rR] ?\d)")
 
 
@@ -118,6 +120,7 @@ def _readings(text: str, left: Formula, right: Formula) -> Iterator[float]:
             yield from (left.value * factor, left.value / factor)
     if len(set(left.units)) > 1:  # "9.5 GHz / 1.58 MHz"
         yield from (left.value * 1000, left.value / 1000)
+    yield from _in_mixed_units(text, left, right)
     if "°" in text or "circ" in text:
         yield from (math.radians(left.value), math.degrees(left.value), left.value % 360)
     if "cent" in text:
@@ -125,6 +128,18 @@ def _readings(text: str, left: Formula, right: Formula) -> Iterator[float]:
     if any(number.scale > 1 for number in left.numbers + right.numbers):  # "84 / 12 = 7 dozen"
         bare = evaluate(left.expression, lambda leaf: worth(leaf) / (leaf.scale if isinstance(leaf, Number) else 1))
         yield (bare or 0.0) * right.numbers[0].scale
+
+
+def _in_mixed_units(text: str, left: Formula, right: Formula) -> Iterator[float]:
+    """The sense of "2 kg + 500 g = 2500 g", in which each number counts in its own unit."""
+    words = {n.start: word[1] for n in left.numbers + right.numbers if (word := _UNIT_AFTER.match(text, n.end))}
+    units = {start: unit for start, word in words.items() if (unit := find_unit("inch" if word == "in" else word))}
+    if len(set(units.values())) < 2 or len({unit.dimension for unit in units.values()}) > 1:
+        return
+    sizes = {start: unit.size for start, unit in units.items()}
+    value = evaluate(left.expression, lambda n: worth(n) * (sizes.get(n.start, 1) if isinstance(n, Number) else 1))
+    if value is not None:
+        yield value / sizes.get(right.numbers[-1].start, 1)
 
 
 def _with_markup(expression: Expression) -> Iterator[float]:
