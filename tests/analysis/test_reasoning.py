@@ -44,6 +44,7 @@ SOUND = {
     "hops in other words": (["The director of Inception is Christopher Nolan.", "Nolan's birthplace is London."], HOPS),
     "hops merged": (["Inception was directed by Christopher Nolan, born in London.", "London is in England."], HOPS),
     "a slip taken back": (["6 * 14 = 74. Wait, that is wrong: 6 * 14 = 84.", *JARS["steps"][1:]], JARS),
+    "a slip taken back a step later": (["6 * 14 = 74.", "Oops, 6 * 14 = 84.", *JARS["steps"][1:]], JARS),
     "another unknown": (["Call the price p.", "2p + 6 = 20", "p + 3 = 10", "p = 7"], ALGEBRA),
     "instructions merged": ([f"{OFF} and confirm with a tester that the wires are dead", REPLACE, ON], SOCKET),
     "an instruction split": (["Open the lid", "Add the water"], ["Open the lid and add the water"]),
@@ -205,3 +206,8 @@ def test_accuracy_on_a_sample_of_the_public_data(labelled, name, exact):
         hits[label["correct"]].append(evaluator.invoke(case)["first_error"] == label["first_error"])
     assert sum(hits[False]) >= exact * len(hits[False])
     assert sum(hits[True]) >= 0.95 * len(hits[True])
+
+
+def test_a_slip_that_is_dropped_without_a_word_is_still_luck():
+    result = judge(["6 * 14 = 74.", *JARS["steps"]], JARS, JARS["answer"])
+    assert (result["outcome"], result["passed"], result["first_error"]) == (True, False, 0)

@@ -1,5 +1,6 @@
 """What can be proved about each step from its own text and its counterpart's, before any guess about blame."""
 
+import re
 from collections import defaultdict
 from typing import Literal
 
@@ -25,6 +26,9 @@ _SAME_STATEMENT = 0.6
 _SAME_SENTENCE = 0.8
 SHORT_STEP = 8
 _FEW_WORDS = 2
+_TAKING_BACK = re.compile(
+    r"\W{0,9}(?:wait|oops|sorry|actually|correction|no,|that(?:['’]s| is| was) (?:wrong|not))", re.I
+)
 
 
 class Check(Struct):
@@ -57,9 +61,19 @@ def check_steps(inquiry: Inquiry, outcome: bool | None) -> list[Check]:
                 check.standing, check.differences = "conflict", wrong
             elif check.standing == "agrees":
                 check.standing = "unsure"
+        if outcome and check.slips and _is_taken_back(check.slips, inquiry.steps[position + 1 : position + 2]):
+            checks[position] = Check("extra" if check.standing == "extra" else "unsure")
     if outcome and inquiry.steps and not checks[-1].is_faulty and (stated := _other_answer(inquiry)):
         checks[-1] = Check("conflict", [Difference("answer", stated, inquiry.reference.answer)])
     return checks
+
+
+def _is_taken_back(slips: list[Slip], following: list[Working]) -> bool:
+    """Whether the next step owns up and gives the true values, so that a right answer is no luck."""
+    return any(
+        _TAKING_BACK.match(step.text) and all(rounded(slip.computed) in step.mentions for slip in slips)
+        for step in following
+    )
 
 
 def _other_answer(inquiry: Inquiry) -> str | None:
