@@ -178,3 +178,9 @@ def test_the_airline_rules_catch_runs_that_the_benchmark_passed(labelled):
 )
 def test_a_phrase_that_the_user_negates_is_not_consent(text, verdict):
     assert ruling({"before": [{"user": ["yes", "go ahead"]}, "refund"]}, user(text), REFUND)[0] == verdict
+
+
+@pytest.mark.parametrize(("moment", "verdict"), [("2025-06-30T10:00", "kept"), ("2025-07-01T00:00", "broken")])
+def test_a_day_as_a_bound_includes_the_whole_day(moment, verdict):
+    rule = {"require": {"tool": "book", "args": {"at": {"max": "2025-06-30"}}}}
+    assert ruling(rule, call("book", at=moment))[0] == verdict

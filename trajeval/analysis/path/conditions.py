@@ -19,6 +19,7 @@ _BOUNDS: dict[str, Callable[[Any, Any], bool]] = {
     "below": operator.lt,
 }
 _LONGEST_AMOUNT = 40
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NESTED = ("not", "length", "any", "every", "where")
 OPERATORS = ("equals", "in", "like", "contains", *_BOUNDS, *_NESTED)
 
@@ -84,7 +85,9 @@ def _meets(name: str, operand: Any, value: Any) -> bool:
         case "every":
             return all(holds(operand, item) for item in _items(value))
     if isinstance(operand, str):
-        return isinstance(value, str) and _BOUNDS[name](_iso(value), _iso(operand))
+        # A day as a bound takes in every time on that day.
+        end = len(operand) if _DAY.fullmatch(operand) else None
+        return isinstance(value, str) and _BOUNDS[name](_iso(value)[:end], _iso(operand))
     number = _as_number(value)
     return number is not None and _BOUNDS[name](number, operand)
 
