@@ -142,3 +142,22 @@ def test_a_key_in_an_agents_error_stays_out_of_the_report(monkeypatch):
 
     (error,) = values(quietly(agent=agent, references=[task(1)]), "error")
     assert "Refused" in error and "1234" not in error and "another" not in error
+
+
+def test_a_sheet_of_questions_and_answers_scores_the_agent(tmp_path):
+    sheet = tmp_path / "tasks.csv"
+    sheet.write_text("question,answer\nWhat is 2 + 3?,5\nWhat is 2 * 3?,6\n", encoding="utf-8")
+    report = quietly(sheet, agent=lambda question: {"agent_trajectory": ["2 + 3 = 5"], "answer": "5"})
+    assert values(report, "passed") == [True, False]
+
+
+def test_an_earlier_run_is_not_taken_for_the_reference():
+    report = quietly([{"question": "Refund 5.", "agent_trajectory": refund(5), "answer": "Done."}], agent=right)
+    assert values(report, "status") == ["not_evaluable"]
+
+
+def test_must_mention_is_checked_for_a_task_and_refused_beside_a_run():
+    demand = {"question": "Refund 5.", "must_mention": ["receipt"]}
+    assert values(quietly([demand], agent=right), "passed") == [False]
+    (result,) = quietly([demand | {"agent_trajectory": refund(5), "reference": refund(5)}]).results
+    assert result["status"] == "error" and "Put it in 'reference'" in result["reasoning"]

@@ -31,6 +31,10 @@ def read_case(data: Any) -> Case:
         data = case_fields(data)
     if not data.keys() <= CASE_KEYS:
         check_spelling(data, ("reference", "answer", "question"))
+        if not is_absent(data.get("must_mention")):
+            raise ValueError(
+                "must_mention stands beside the run, where it would not be checked. Put it in 'reference'."
+            )
     if is_absent(data.get("agent_trajectory")):
         raise _no_trajectory(data)
 

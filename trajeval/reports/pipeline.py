@@ -12,7 +12,9 @@ from typing import Any, TypeVar
 from msgspec import to_builtins
 
 from trajeval.evaluators.result import Result
+from trajeval.readers.case import REFERENCE_KEYS
 from trajeval.readers.sources import Record
+from trajeval.readers.values import is_absent
 from trajeval.reports.checkpoint import Checkpoint
 from trajeval.reports.fingerprint import digest_of, fingerprint
 from trajeval.reports.references import task_name
@@ -147,7 +149,7 @@ class Pipeline:
             task: dict[str, Any] = {}
             try:
                 task = record.load()
-                task = self.scorer.references.join(task)
+                task = _with_stated_reference(self.scorer.references.join(task))
             except ValueError as error:
                 yield from [unreadable(record.where, task, describe_error(error))] * self.trials
                 continue
@@ -161,6 +163,14 @@ class Pipeline:
                 uses[mark] += 1
                 identity = {"id": f"{name}-{trial}", "trial": trial}
                 yield _Trial(f"{record.where}, trial {trial}", task | identity, f"{mark}-{trial}")
+
+
+def _with_stated_reference(task: dict[str, Any]) -> dict[str, Any]:
+    """An answer without steps belongs to no run, so it is what the agent should reach."""
+    stated = {key: task[key] for key in REFERENCE_KEYS if not is_absent(task.get(key))}
+    if not stated or "agent_trajectory" in stated or not is_absent(task.get("reference")):
+        return task
+    return {key: value for key, value in task.items() if key not in stated} | {"reference": stated}
 
 
 def _score(scorer: Scorer, finish: Callable[[Result], Finished], record: Record | Run) -> list[Finished]:
