@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ipywidgets import HTML, Checkbox, Text, Textarea, VBox
 
@@ -11,9 +11,11 @@ from trajeval.display.html import render_result
 from trajeval.display.templating import draw
 from trajeval.display.words import ResultData, one_line, printable
 from trajeval.editor.draft import DraftStep, blocks
-from trajeval.editor.editor import ReferenceEditor
 from trajeval.editor.views import draw_run, tally, view_step
 from trajeval.model import Prose
+
+if TYPE_CHECKING:
+    from trajeval.editor.editor import ReferenceEditor
 
 _STEPS_A_PAGE = 12
 _RUNS_A_PAGE = 6
@@ -23,7 +25,7 @@ _MOST_ARGUMENTS = 60
 class EditorWidget(VBox):  # type: ignore[misc]
     """The steps, the controls of the selected one, the runs against the draft, and a button that saves it."""
 
-    def __init__(self, editor: ReferenceEditor) -> None:
+    def __init__(self, editor: "ReferenceEditor") -> None:
         self.editor = editor
         self._step = next(iter(editor.steps), None)
         self._run: int | None = None

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import Any
 
+from langchain_core.runnables import Runnable
 from langsmith import get_tracing_context, tracing_context
 
-from trajeval.evaluators.base import Evaluator
+from trajeval.evaluators.result import Result
 from trajeval.readers.case import REFERENCE_KEYS
 from trajeval.readers.outputs import stated_run
 
@@ -14,7 +15,7 @@ _QUESTION_KEYS = ("question", "input", "query")
 _METADATA_KEYS = ("status", "passed", "outcome", "first_error", "suspects", "findings", "metrics", "settings")
 
 
-def as_langsmith(evaluator: Evaluator) -> Callable[..., dict[str, Any]]:
+def as_langsmith(evaluator: Runnable[Mapping[str, Any], Result]) -> Callable[..., dict[str, Any]]:
     """LangSmith fills the function's arguments by their names."""
 
     def feedback(
@@ -34,7 +35,7 @@ def as_langsmith(evaluator: Evaluator) -> Callable[..., dict[str, Any]]:
         metadata = {key: result[key] for key in _METADATA_KEYS}
         return {"key": evaluator.name, "score": result["score"], "comment": result["reasoning"], "metadata": metadata}
 
-    feedback.__name__ = evaluator.name
+    feedback.__name__ = evaluator.get_name()
     return feedback
 
 
