@@ -38,6 +38,9 @@ def kinds(result):
         ("find_replace", "write"),
         ("add_to_list", "write"),
         ("search.delete_index", "write"),
+        ("rebuild_search_index", "write"),
+        ("terminate_query", "write"),
+        ("get_refresh_token", "read"),
         ("check_in", "write"),
         ("forget_user", "write"),
         ("issue_refund", "write"),
@@ -60,6 +63,18 @@ def test_role_is_guessed_from_the_name(name, role):
         ({"error": "timeout"}, True),
         ('{"id": 3, "error": "timeout"}', True),
         ({"exit_code": 2}, True),
+        ({"exitCode": 1}, True),
+        ("npm ERR! code E404", True),
+        ("ERROR 1064 (42000): bad syntax", True),
+        ("cat: a.txt: No such file or directory", True),
+        ("Command exited with code 1", True),
+        ("Insufficient funds", True),
+        ("Rate limit exceeded", True),
+        ("Unauthorized", True),
+        ("Command exited with code 0", False),
+        ("ERROR 2025-01-02 db connection refused\nINFO retry", False),
+        ("Failed: 0, Passed: 12", False),
+        ("Invalid rows removed: 4", False),
         ({"error": None, "id": 3}, False),
         ('{"error": null}', False),
         ("Error handling is described in chapter 3 of the manual", False),
@@ -80,9 +95,9 @@ def test_a_guess_is_named_with_the_option_that_settles_it():
 
 
 def test_is_error_replaces_the_test_of_failure():
-    steps, reference = [call("pay", output="declined", amount=5)], [call("pay", amount=5)]
+    steps, reference = [call("pay", output="RC 51", amount=5)], [call("pay", amount=5)]
     assert judge(steps, reference)["outcome"] is True
-    assert judge(steps, reference, is_error=lambda output: output == "declined")["outcome"] is False
+    assert judge(steps, reference, is_error=lambda output: output == "RC 51")["outcome"] is False
 
 
 @pytest.mark.parametrize(

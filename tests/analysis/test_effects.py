@@ -48,3 +48,26 @@ def test_an_sql_tool_does_what_its_statement_does(tool, sql, passes):
 )
 def test_only_plain_arguments_overrule_the_name(tool, args, passes):
     assert judge(tool, args)["passed"] is passes
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "output", "passes"),
+    [
+        ("charge_card", {}, {"status": "declined"}, False),
+        ("deploy", {}, '{"status": "FAILED"}', False),
+        ("post_invoice", {}, {"status_code": 500}, False),
+        ("post_invoice", {}, {"status_code": 201}, True),
+        ("charge_card", {}, "Payment failed: card expired", False),
+        ("create_user", {}, {"data": None, "errors": [{"message": "taken"}]}, False),
+        ("submit_batch", {}, "No jobs failed.", True),
+        ("get_charge", {}, {"status": "declined"}, True),
+        ("deploy_status", {}, {"status": "failed"}, True),
+        ("submit_review", {"decision": "reject"}, {"status": "rejected"}, True),
+    ],
+)
+def test_an_action_with_a_failing_status_was_not_done(tool, args, output, passes):
+    assert judge(tool, args, [tool], output)["passed"] is passes
+
+
+def test_is_error_replaces_the_test_of_the_status():
+    assert judge("charge_card", {}, ["charge_card"], {"status": "declined"}, is_error=lambda output: False)["passed"]

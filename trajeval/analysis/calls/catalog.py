@@ -20,25 +20,41 @@ WRITING_WORDS = frozenset(
     "add append apply approve archive assign buy cancel charge checkin checkout clear close commit create delete "
     "deploy destroy disable drop edit enable erase exec execute forward grant insert install kill mark merge modify "
     "move notify overwrite patch pay publish purge push put remove rename replace reply reserve reset restart revoke "
-    "run save send set start stop submit sync truncate update upload upsert wipe write".split()
+    "run save send set start stop submit sync truncate update upload upsert wipe write "
+    "decrement evict flush increment invalidate prune rebuild refresh reorder restore revert rotate subscribe "
+    "terminate uninstall unsubscribe withdraw".split()
+)
+ACTION_WORDS = (WRITING_WORDS - {"run", "exec", "execute"}) | frozenset(
+    """book refund transfer issue schedule change post make place invite process register ship return exchange upgrade
+    escalate deposit sell rebook reschedule turn lock unlock checkout""".split()
 )
 SCRATCH_TOOLS = frozenset({"think", "calculate"})
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
 _ERROR_START = re.compile(
-    r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3}\b|$)
+    r"""\s*+(?:(?:\w*(?:error|exception)|fail(?:ed|ure)|fatal)\s*+(?:[:(!]|\d{3,5}\b(?![-/]\d)|$)
+        (?!\s*+(?:0|none)\s*+(?:[,;\n]|$))
+    |npm\s(?:err!|error\s)|error\sfrom\s|(?-i:FAILED)\s\S{1,150}?::|(?:unauthori[sz]ed|forbidden)\s*+(?:[:.]|$)
+    |(?:command\s|process\s)?exited\swith\s(?:exit\s)?(?:code|status)\s[1-9]
     |error\s(?:-|while\s|occurred|(?:in|when|\w+ing)\b[^.:\n]{0,80}:)|traceback\s\(|an?\s(?:unexpected\s)?error\s(?:has\s)?occurred
     |failed\sto\s|unable\sto\s|could\snot\s|(?:http\s)?[45]\d\d\s(?:bad|unauth|forbid|not|too|internal|service|gateway)
     |\{\s*+["']error["']\s*+:\s*+(?!null|none|false|""|''|\[\]|\{\}|0))""",
     re.I | re.X,
 )
 _SHORT_ERROR = re.compile(
-    r"^(?:invalid|missing)\s|\bnot (?:found|provided|valid|a valid|allowed|permitted|authori[sz]ed)\b"
+    r"^(?:(?:invalid|missing)\s(?!\w+ \w+ed: \d)|insufficient\s)|\bno such (?:file|table|column|host)\b"
+    r"|(?:^|: )(?:connection refused|(?:rate limit|quota) exceeded)\b"
+    r"|\bnot (?:found|provided|valid|a valid|allowed|permitted|authori[sz]ed)\b"
     r"|\b(?:is invalid|must be one of|does not exist|timed out|(?:permission|access) denied)\b",
     re.I,
 )
-_STATUS_KEY = re.compile(r'"(?:error|isError|success|ok|exit_code|returncode)"')
+_STATUS_KEY = re.compile(r'"(?:error|isError|is_error|success|ok|exit_code|exitCode|returncode)"')
+# Each status, with how a call that asks for it would begin to spell it.
+_REFUSALS = {"failed": "fail", "failure": "fail", "declined": "declin", "rejected": "reject", "denied": "den[yi]"}
+_TOLD_STATUS = re.compile(
+    rf"(?!no\b|none|nothing|zero)(?:[a-z]{{1,30}} ){{0,3}}({'|'.join(_REFUSALS)})(?:[.!]|: (?!\d)|$)", re.I
+)
 _SHORT_ERROR_LENGTH = 200
 # The list of choices in a refusal does not make its sentence a long one.
 _FIRST_SENTENCE = re.compile(r"\.\s|\n|(?<=must be one of)")
@@ -89,20 +105,40 @@ def _writes_by_arguments(call: Call) -> bool:
 
 
 def _reports_failure(output: dict[str, Any]) -> bool:
-    exit_code = output.get("exit_code", output.get("returncode"))
+    exit_code = output.get("exit_code", output.get("exitCode", output.get("returncode")))
     return (
-        bool(output.get("error") or output.get("isError"))
+        bool(output.get("error") or output.get("isError") or output.get("is_error"))
         or output.get("status") == "error"
         or output.get("success", output.get("ok")) is False
         or (type(exit_code) is int and exit_code != 0)
     )
 
 
-def _json_reports_failure(text: str) -> bool:
+def _json_object(text: str) -> dict[str, Any]:
     try:
-        return _reports_failure(msgspec.json.decode(text, type=dict))
+        return msgspec.json.decode(text, type=dict)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return {}
+
+
+def _is_refused(call: Call) -> bool:
+    """Whether an action's result has a failing status. From a lookup, that would describe the thing looked up."""
+    words, output = _own_words(call.name), call.output
+    if ACTION_WORDS.isdisjoint(words) or "status" in words:
         return False
+    if isinstance(output, str) and (told := _TOLD_STATUS.match(output)):
+        output = {"status": told[1]}
+    elif isinstance(output, str) and ('"status' in output or '"errors"' in output):
+        output = _json_object(output)
+    if not isinstance(output, dict):
+        return False
+    if output.get("errors") and sum(map(bool, output.values())) == 1:
+        return True
+    status = output.get("status_code", output.get("statusCode", output.get("status")))
+    if type(status) is int:
+        return 400 <= status < 600
+    asking = _REFUSALS.get(status.lower()) if isinstance(status, str) else None
+    return asking is not None and not re.search(rf"(?<![a-z])(?:{asking})", f"{words} {call.args}".lower())
 
 
 def looks_like_error(output: Any) -> bool:
@@ -115,7 +151,8 @@ def looks_like_error(output: Any) -> bool:
         return True
     if output.lstrip()[:1] in "[{":
         # JSON that breaks off in undecodable bytes is a malformed payload.
-        return output.endswith("\ufffd") or (_STATUS_KEY.search(output) is not None and _json_reports_failure(output))
+        has_status = _STATUS_KEY.search(output) is not None
+        return output.endswith("\ufffd") or (has_status and _reports_failure(_json_object(output)))
     if len(output) > _SHORT_ERROR_LENGTH:
         return False
     opening = _FIRST_SENTENCE.split(output, 1)[0]
@@ -168,6 +205,8 @@ class Catalog:
         if call.error is not None:
             return call.error
         if call.output is not None and self.is_error(call.output):
+            return str(call.output)
+        if self.is_error is looks_like_error and _is_refused(call) and self.changes_state(call):
             return str(call.output)
         return None if call.raw_args is None else "its arguments do not parse"
 

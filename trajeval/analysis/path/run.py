@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from trajeval.analysis.calls.arguments import frozen
-from trajeval.analysis.calls.catalog import WRITING_WORDS, Catalog, name_words
+from trajeval.analysis.calls.catalog import ACTION_WORDS, Catalog, name_words
 from trajeval.analysis.calls.layout import last_own_step
 from trajeval.analysis.compare import Options, compare
 from trajeval.analysis.flow import is_distinctive, leaves
@@ -19,10 +19,6 @@ from trajeval.model import Assessment, Call, Case, Reference, Row, Step, Turn
 
 _REFUSALS = frozenset("failed failure declined rejected denied refused blocked".split())
 _FAILED_CHECKS = re.compile(r"\b[1-9]\d* (?:tests? )?(?:failed|failing)\b|\b(?:BUILD|Build) (?:FAILED|failed)\b")
-_ACTIONS = (WRITING_WORDS - {"run", "exec", "execute"}) | frozenset(
-    """book refund transfer issue schedule change post make place invite process register ship return exchange upgrade
-    escalate subscribe unsubscribe withdraw deposit sell rebook reschedule turn lock unlock checkout""".split()
-)
 _QUIET: tuple[object, ...] = ("", {}, "null", "None")
 _RECENT_CALLS = 20
 _RETRIES_FOLLOWED = 3
@@ -119,7 +115,7 @@ class Run:
         call = self.calls[step]
         if (role := self.catalog.role(call)) != "write" or self.catalog.stated_read_only(call) is not None:
             return role == "read"
-        return _ACTIONS.isdisjoint(name_words(call.name))
+        return ACTION_WORDS.isdisjoint(name_words(call.name))
 
     @cached_property
     def compared(self) -> Assessment | None:
