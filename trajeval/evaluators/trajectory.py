@@ -12,6 +12,7 @@ from trajeval.evaluators.comparing import Comparing
 from trajeval.evaluators.rubric import Grading, concerns, ungraded
 from trajeval.judge import Dialogue, Inquiry
 from trajeval.judge.briefing import brief
+from trajeval.judge.entailment import infer_verdicts
 from trajeval.judge.rubric import StepVerdict, grade
 from trajeval.model import Assessment, Case
 
@@ -21,12 +22,30 @@ class TrajectoryEvaluator(Grading, Comparing):
     """Says which step went wrong first, what that caused, and whether a right outcome was luck.
 
     With `llm`, the score is the rubric's mark, and the model settles the `unsure` steps. Only that can change `passed`.
+
+    Attributes:
+        nli: The name or folder of a Hugging Face NLI model, to settle the `unsure` steps of an undecided run locally.
     """
 
     name = "trajectory"
 
+    nli: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.nli is not None and not isinstance(self.nli, str):
+            raise ValueError(f"nli must be the name or folder of a Hugging Face model, as text, not {self.nli!r}.")
+        if self.nli is not None and self.llm is not None:
+            raise ValueError("nli= and llm= both settle the unsure steps. Pass one of them.")
+
     def compute(self, case: Case) -> Assessment:
-        return ungraded(case) if self.llm is not None and not case.references else self.measure(case)
+        if self.llm is not None and not case.references:
+            return ungraded(case)
+        computed = self.measure(case)
+        # Asked about runs that the facts have decided, the model fails sound ones and finds no more errors.
+        if self.nli is None or computed.passed is not None:
+            return computed
+        return self._settle(case, computed, infer_verdicts(self.nli, case.steps, computed))
 
     def measure(self, case: Case, settled: Mapping[int, bool] | None = None) -> Assessment:
         """The comparison, with the measures of similarity, ROUGE and propagation."""
@@ -45,8 +64,7 @@ class TrajectoryEvaluator(Grading, Comparing):
         notes, focus, unsure = brief(computed)
         graded = yield from grade(inquiry, self.criteria, [computed.reference], notes=notes, focus=focus, unsure=unsure)
         verdicts = {given.step: given for given in graded.steps if given.step in unsure and given.verdict != "unclear"}
-        # The verdicts hold only against the reference that the model saw.
-        judged = self._settle(replace(case, references=(computed.reference,)), verdicts) if verdicts else computed
+        judged = self._settle(case, computed, verdicts)
 
         sentences = [judged.reasoning, f"The model's mark is {graded.score} of 5: {graded.reasoning}"]
         if judged.passed is None and (left := [step for step in unsure if step not in verdicts]):
@@ -62,7 +80,11 @@ class TrajectoryEvaluator(Grading, Comparing):
             details=judged.details | {"judge": to_builtins(graded)},
         )
 
-    def _settle(self, case: Case, verdicts: Mapping[int, StepVerdict]) -> Assessment:
+    def _settle(self, case: Case, computed: Assessment, verdicts: Mapping[int, StepVerdict]) -> Assessment:
+        if not verdicts or computed.reference is None:
+            return computed
+        # The verdicts hold only against the reference that the model saw.
+        case = replace(case, references=(computed.reference,))
         judged = self.measure(case, {step: given.verdict == "correct" for step, given in verdicts.items()})
         for row in judged.rows:
             if row.prediction is not None and row.prediction in verdicts:

@@ -26,7 +26,7 @@ def brief(computed: Assessment) -> Briefing:
         if messages := [finding.message for finding in computed.findings if finding.blocking == blocking]:
             notes.append(f"{heading}: {' '.join(messages)}")
     focus = [finding.step for finding in computed.findings if finding.blocking and finding.step is not None]
-    unsure = [row.prediction for row in computed.rows if row.prediction is not None and _can_be_settled(row)]
+    unsure = [row.prediction for row in computed.rows if row.prediction is not None and can_be_settled(row)]
     return Briefing(notes, focus, unsure)
 
 
@@ -37,6 +37,6 @@ def _pairing(row: Row) -> str:
     return " with ".join(sides)
 
 
-def _can_be_settled(row: Row) -> bool:
+def can_be_settled(row: Row) -> bool:
     """No model can know arguments that were not recorded."""
     return row.verdict == "unsure" and all(difference.kind != "unrecorded" for difference in row.differences)
