@@ -53,6 +53,7 @@ class TrajectoryEvaluator(Grading, Comparing):
         if assessment.reference is not None and assessment.reference.steps is not None:
             rows = assessment.rows
             assessment.metrics |= overall_rouge(rows, case.steps, assessment.reference.steps)
+            assessment.metrics.setdefault("rougeL", None)
             assessment.metrics |= {"step_similarity": similarity_score(rows), **propagation_scores(assessment)}
         if self.llm is not None:
             assessment.metrics["computed_score"] = assessment.score

@@ -7,13 +7,15 @@ from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
+from trajeval.analysis.limits import MAX_WORD_PAIRS
 from trajeval.analysis.prose.words import numbering, tokenize
 
 
 def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, float]:
     """The F-measures `rouge1`, `rouge2` and `rougeL`. `stemmer` applies rouge-score's Porter stemming.
 
-    Two texts without any word score 1 if they are equal, so that every trajectory scores 1 against itself.
+    `rougeL` is left out past `MAX_WORD_PAIRS`. Two texts without any word score 1 if they are equal, so that every
+    trajectory scores 1 against itself.
     """
     ours = tokenize(predicted)
     if predicted == expected and len(ours) > 1:
@@ -26,11 +28,13 @@ def rouge(predicted: str, expected: str, stemmer: bool = False) -> dict[str, flo
     code = numbering()
     left, right = list(map(code, ours)), list(map(code, theirs))
     total = len(left) + len(right)
-    return {
+    scores = {
         "rouge1": _f_measure(_shared(left, right), total),
         "rouge2": _f_measure(_shared(pairwise(left), pairwise(right)), total - 2),
-        "rougeL": _f_measure(LCSseq.similarity(left, right), total),
     }
+    if len(left) * len(right) <= MAX_WORD_PAIRS:
+        scores["rougeL"] = _f_measure(LCSseq.similarity(left, right), total)
+    return scores
 
 
 def _shared(left: Iterable[Hashable], right: Iterable[Hashable]) -> int:
