@@ -22,6 +22,7 @@ from trajeval import evaluate, load_evaluator, read_cases
 
 Work = Callable[[], object]
 ROUNDS = 5
+TURN = 20
 
 
 def seconds(works: Mapping[str, Work], rounds: int = ROUNDS) -> dict[str, float]:
@@ -100,11 +101,16 @@ def prose(data: Path) -> None:
                     scorer.score(expected, step)
 
     evaluator.invoke(workloads.reasoning(5))
-    # One round each, since a second would find its texts in our caches.
+    # Each case is scored once, since a second time would find its texts in our caches. The two take turns.
+    works = {"trajeval": evaluator.batch, "rouge-score": all_pairs}
     for name in ("mr_gsm8k", "processbench_math"):
-        cases = read_set(data / "reasoning", name)
-        works = {"trajeval": partial(evaluator.batch, cases), "rouge-score": partial(all_pairs, cases)}
-        report(name, seconds(works, 1), len(cases))
+        cases, times = read_set(data / "reasoning", name), dict.fromkeys(works, 0.0)
+        for first in range(0, len(cases), TURN):
+            for label, work in works.items():
+                begun = time.process_time()
+                work(cases[first : first + TURN])
+                times[label] += time.process_time() - begun
+        report(name, times, len(cases))
     report("1,000 steps against 1,000", seconds({"trajeval": partial(evaluator.invoke, workloads.reasoning(1000))}, 1))
 
 
