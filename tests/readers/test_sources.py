@@ -97,7 +97,7 @@ def test_json_lines_stream(tmp_path):
         ("a.jsonl", b'{"format": "trajeval-report"}', "load_report"),
         ("a.parquet", b"PAR1", "parquet files are not read"),
         ("a.json", '{"question": "é"}'.encode("cp1252"), "Save the file as UTF-8"),
-        ("a.json", b'[\n{"a": 1},\n]', "line 3"),
+        ("a.json", b'[\n{"a": 1}\n{"a": 2}]', "line 3"),
         ("a.json", b'{"sessions": {"first": 1}}', "sessions.*no known format"),
         ("a.yaml", b"agent_trajectory:\n  - Refund order #12\n", "line 2.*'#'"),
         ("a.yaml", b"agent_trajectory:\n  - First: add them\n", "quotes around a sentence"),
