@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-import msgspec
+from trajeval.readers.values import parsed_if_json
 
 _NAMING_FIELDS = frozenset("doc doc_id document document_id file filename path url".split())
 # These name a document only beside its text: a payment also has a source, and a job a title.
@@ -21,8 +20,7 @@ _NAME_IN_TEXT = re.compile(
 def documents_in(output: Any, in_document: bool = False) -> Iterator[tuple[str, str]]:
     """Each name, after the field or the form that held it. Only names of one kind can stand in for each other."""
     if isinstance(output, str) and output[:1] in ("[", "{"):
-        with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            output = msgspec.json.decode(output)
+        output = parsed_if_json(output)
     if isinstance(output, str):
         yield from ((str(match.lastgroup), match[match.lastgroup or 0]) for match in _NAME_IN_TEXT.finditer(output))
     elif isinstance(output, list):

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from trajeval.display.controls import Item, PagedList, set_visible, style_sheet, styled, toolbar
 from trajeval.display.figures import Contrast, Overview
-from trajeval.display.lines import read_lines
+from trajeval.display.lines import read_lines, window
 from trajeval.display.overview import draw_breakdown, draw_contrast, draw_overview
 from trajeval.display.result_widget import ResultWidget
 from trajeval.display.runs import RunList, changed_tasks, report_runs
@@ -142,8 +142,8 @@ def _peer(label: str, result: ResultData) -> Item:
     """A run as a narrow column: what the agent did, a line a step, around its first error."""
     lines = [line for line in read_lines(result) if line.differs or not role_of(line.step)]
     first = next((place for place, line in enumerate(lines) if line.first_error), 0)
-    start = max(min(first - _STEPS_A_PEER // 2, len(lines) - _STEPS_A_PEER), 0)
-    shown = lines[start : start + _STEPS_A_PEER]
+    around = window(len(lines), first, _STEPS_A_PEER)
+    start, shown = around.start, lines[around]
     badge = RUN_BADGES[run_verdict(result)]
     html = draw("widgets", "peer", badge, label, gist(result), shown, start, len(lines) - start - len(shown))
     return Item(html, f"Open {printable(one_line(label, 80))}")

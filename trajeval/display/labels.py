@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from trajeval.display.words import ResultData
+from trajeval.model.files import replacing
 
 _IDENTITY = ("id", "task_id", "trial", "question", "answer", "agent_trajectory")
 _CASE_KEYS = (*_IDENTITY, "task_class", "model", "error", "trace_info", "reference")
@@ -26,9 +27,8 @@ def save_label(result: ResultData, first_error: int | None, path: str | os.PathL
         else:
             kept.append(line)
     kept.append(json.dumps(case | label))
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    draft.write_text("\n".join(kept) + "\n", encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as file:
+        file.write("".join(f"{line}\n" for line in kept).encode())
 
 
 def _read_label(line: str, path: Path) -> dict[str, Any]:

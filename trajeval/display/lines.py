@@ -219,6 +219,12 @@ def fold(lines: Sequence[Line], shown: Sequence[bool], *, keep_short: bool = Tru
     return blocks
 
 
+def window(count: int, centre: int, size: int) -> slice:
+    """At most `size` of `count` places, around `centre` as far as the ends allow."""
+    start = max(min(centre - size // 2, count - size), 0)
+    return slice(start, start + size)
+
+
 def count_lines(blocks: Sequence[int | Fold]) -> int:
     return sum(len(block.lines) if isinstance(block, Fold) else 1 for block in blocks)
 

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from trajeval.analysis.prose.similarity import similarity_matrix
-from trajeval.display.lines import Line
+from trajeval.display.lines import Line, window
 from trajeval.display.templating import draw
 from trajeval.display.verdicts import SOURCE, first_error_badge
 from trajeval.display.words import show_value, step_text
@@ -14,11 +14,6 @@ from trajeval.display.words import show_value, step_text
 _WINDOW = 14
 _COMPARED_CHARACTERS = 1000
 _MOST_NODES = 30
-
-
-def _window(count: int, centre: int, size: int) -> slice:
-    start = max(min(centre - size // 2, count - size), 0)
-    return slice(start, start + size)
 
 
 def _nearest(among: Sequence[int], selected: int) -> int:
@@ -47,9 +42,9 @@ def draw_heat_map(lines: Sequence[Line], expected: Sequence[Any], selected: int)
     judged = heat_map_places(lines)
     if not judged or not expected:
         return draw("widgets", "empty", "There are no steps to set against a reference.")
-    rows = judged[_window(len(judged), _nearest(judged, selected), _WINDOW)]
+    rows = judged[window(len(judged), _nearest(judged, selected), _WINDOW)]
     paired = sorted(index for place in rows for index in lines[place].expected)
-    columns = range(len(expected))[_window(len(expected), paired[len(paired) // 2] if paired else 0, _WINDOW)]
+    columns = range(len(expected))[window(len(expected), paired[len(paired) // 2] if paired else 0, _WINDOW)]
     texts = [step_text(lines[place].step)[:_COMPARED_CHARACTERS] for place in rows]
     wanted = [step_text(expected[index])[:_COMPARED_CHARACTERS] for index in columns]
     matrix = similarity_matrix(texts, wanted).tolist()
@@ -71,7 +66,7 @@ def draw_spread(lines: Sequence[Line], selected: int) -> Markup:
     involved = spread_places(lines)
     if not involved:
         return draw("widgets", "empty", "No step went wrong, so nothing spread.")
-    shown = involved[_window(len(involved), _nearest(involved, selected), _MOST_NODES)]
+    shown = involved[window(len(involved), _nearest(involved, selected), _MOST_NODES)]
     row_of = {lines[place].index: row for row, place in enumerate(shown)}
     arrows: dict[tuple[int, int], bool] = {}
     nodes = []

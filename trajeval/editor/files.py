@@ -9,12 +9,12 @@ from typing import Any
 
 import yaml
 
+from trajeval.model.files import replacing
 from trajeval.readers.documents import naming
 from trajeval.readers.sources import read_references
 from trajeval.readers.values import read_scalar
 from trajeval.readers.yaml_text import parse_yaml
 from trajeval.reports.references import question_key, task_name
-from trajeval.reports.storage import replacing
 
 _LONGEST_NAME = 50
 

@@ -21,11 +21,6 @@ class RougeEvaluator(Measuring):
 
     stemmer: bool = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not isinstance(self.stemmer, bool):
-            raise ValueError(f"stemmer must be True or False, not {self.stemmer!r}.")
-
     def measure(self, rows: list[Row], steps: list[Step], expected: list[Step]) -> Assessment:
         scores = overall_rouge(rows, steps, expected, stemmer=self.stemmer)
         if "rougeL" not in scores:

@@ -14,7 +14,6 @@ from msgspec import to_builtins
 from trajeval.evaluators.result import Result
 from trajeval.readers.case import REFERENCE_KEYS
 from trajeval.readers.sources import Record
-from trajeval.readers.values import is_absent
 from trajeval.reports.checkpoint import Checkpoint
 from trajeval.reports.fingerprint import digest_of, fingerprint
 from trajeval.reports.references import task_name
@@ -167,8 +166,8 @@ class Pipeline:
 
 def _with_stated_reference(task: dict[str, Any]) -> dict[str, Any]:
     """An answer without steps belongs to no run, so it is what the agent should reach."""
-    stated = {key: task[key] for key in REFERENCE_KEYS if not is_absent(task.get(key))}
-    if not stated or "agent_trajectory" in stated or not is_absent(task.get("reference")):
+    stated = {key: task[key] for key in REFERENCE_KEYS if key in task}
+    if not stated or "agent_trajectory" in stated or "reference" in task:
         return task
     return {key: value for key, value in task.items() if key not in stated} | {"reference": stated}
 

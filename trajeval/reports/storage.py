@@ -2,17 +2,16 @@
 
 import json
 import os
-import shutil
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 import msgspec
 
 from trajeval.evaluators.result import Result
+from trajeval.model.files import replacing
 from trajeval.model.version import __version__
 from trajeval.readers.sources import iter_records
 from trajeval.reports.columns import VERDICT_KEYS
@@ -62,29 +61,6 @@ def _holds_cases(path: Path) -> bool:
         except ValueError:
             continue
     return False
-
-
-@contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete."""
-    path = Path(path).expanduser()
-    if path.exists() and not path.is_file():
-        with path.open("wb") as stream:
-            yield stream
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_report(path: PathLike, lines: Iterable[bytes]) -> None:

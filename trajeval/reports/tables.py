@@ -8,10 +8,11 @@ from typing import Any, Literal, TypeAlias
 
 from trajeval.display.words import reference_steps, step_text
 from trajeval.model.choices import unknown
+from trajeval.model.files import replacing
 from trajeval.readers.case import IDENTITY_KEYS
 from trajeval.readers.values import as_text
 from trajeval.reports.columns import RESULT_KEYS, flattened
-from trajeval.reports.storage import PathLike, check_replaceable, replacing
+from trajeval.reports.storage import PathLike, check_replaceable
 
 Level: TypeAlias = Literal["case", "step", "finding"]
 Row: TypeAlias = dict[str, Any]

@@ -15,6 +15,7 @@ from trajeval.analysis.path.conditions import holds, value_at
 from trajeval.analysis.path.rules import Pattern, Rule, Selector, describe
 from trajeval.analysis.path.run import Run
 from trajeval.analysis.prose.mentions import mentions
+from trajeval.analysis.prose.words import phrase_pattern
 from trajeval.model import Call, Turn
 
 RuleVerdict: TypeAlias = Literal["kept", "broken", "not_applicable", "not_evaluated"]
@@ -227,7 +228,7 @@ def _turns_that_say(pattern: Pattern, run: Run) -> list[int]:
 
 def _affirms(text: str, phrase: str) -> bool:
     """A user who says "don't go ahead" has not said "go ahead"."""
-    denial = _NEGATION + r"\s+".join(map(re.escape, phrase.split()))
+    denial = _NEGATION + phrase_pattern(phrase)
     return mentions(text, phrase) and mentions(re.sub(denial, " ", text, flags=re.I), phrase)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from trajeval.analysis.calls.arguments import same_value
 from trajeval.analysis.prose.facts import read_terms
+from trajeval.analysis.prose.words import phrase_pattern
 from trajeval.model.choices import unknown
 
 WHOLE = "$"
@@ -95,7 +96,7 @@ def _meets(name: str, operand: Any, value: Any) -> bool:
 def _has_phrase(text: str, phrase: str) -> bool:
     """In any case, and not as part of a longer word. Punctuation counts, as in "rm -rf" or "@example.com"."""
     opening, closing = (r"\b" if edge.isalnum() else "" for edge in (phrase[:1], phrase[-1:]))
-    return re.search(opening + r"\s+".join(map(re.escape, phrase.split())) + closing, text, re.I) is not None
+    return re.search(opening + phrase_pattern(phrase) + closing, text, re.I) is not None
 
 
 def _equal(wanted: Any, value: Any) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.quantities import may_be_equal
 from trajeval.analysis.prose.terms import Term
-from trajeval.analysis.prose.words import fold_accents
+from trajeval.analysis.prose.words import fold_accents, phrase_pattern
 
 # Also the marks of LaTeX, which has its own separators and fractions.
 _SCALE_WORDS = ("dozen", "hundred", "thousand", "illion", "\\", "{")
@@ -18,7 +18,7 @@ _remembered_terms = lru_cache(maxsize=4096)(read_terms)
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether `phrase` stands in `text`. "4" is not in "14" or "4.5", and "1000" is in "$1,000.00"."""
-    literal = r"\s+".join(map(re.escape, phrase.split()))
+    literal = phrase_pattern(phrase)
     if phrase.lstrip()[:1].isalpha() and re.search(rf"(?<!\w){literal}(?!\w|[.,]\d)", text, re.IGNORECASE):
         return True
     wanted = _terms(phrase)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypeAlias
 
 from trajeval.analysis.prose.agreement import SHORT_STEP, Check
@@ -171,9 +172,7 @@ def _is_only_fault(inquiry: Inquiry, position: int) -> bool:
     if not produced or produced[0] in inquiry.milestones or inquiry.final in (None, produced[0]):
         return False
     later = [ours for step in inquiry.steps[position + 1 : position + _WINDOW] for ours in step.calculations[:_WINDOW]]
-    replays = (
-        replay(later, produced[0], right) for right, _ in zip(inquiry.missed.values(), range(_WINDOW), strict=False)
-    )
+    replays = (replay(later, produced[0], right) for right in islice(inquiry.missed.values(), _WINDOW))
     return any(
         rounded(changed[inquiry.final]) == inquiry.expected_final for changed in replays if inquiry.final in changed
     )

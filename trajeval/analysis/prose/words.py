@@ -88,6 +88,11 @@ def content_words(text: str) -> frozenset[str]:
     return frozenset(map(stem, set(tokenize(text)) - STOP_WORDS))
 
 
+def phrase_pattern(phrase: str) -> str:
+    """A pattern for the phrase as written, with any white space between its words."""
+    return r"\s+".join(map(re.escape, phrase.split()))
+
+
 def numbering() -> Callable[[str], int]:
     """Gives each new word the next integer. rapidfuzz compares words by hash, so two could pass for one."""
     return defaultdict[str, int](count().__next__).__getitem__
