@@ -60,6 +60,12 @@ def test_only_a_sure_answer_settles_a_step(model, case, answers, verdict, passed
     assert model.asked == [{"text": REWORDED, "text_pair": EXPECTED}, {"text": EXPECTED, "text_pair": REWORDED}]
 
 
+@pytest.mark.parametrize(("label", "reason"), [("CONTRADICTION", "It contradicts"), ("ENTAILMENT", "It and the")])
+def test_the_diff_gives_the_reason_once(model, label, reason):
+    model.answers = [(label, SURE)] * 2
+    assert load_evaluator("trajectory", nli="local").invoke(message(REWORDED))._repr_html_().count(reason) == 1
+
+
 def test_a_run_that_the_facts_decide_is_not_shown_to_the_model(model):
     case = prose(REWORDED, answer="4", reference={"agent_trajectory": [EXPECTED], "answer": "5"})
     assert load_evaluator("trajectory", nli="local").invoke(case)["passed"] is False

@@ -70,7 +70,7 @@ def line_notes(line: Line) -> list[Note]:
         notes[:1] = [Note(lead, notes[0].text if notes else "", line.first_error)]
     if line.probability is not None and not line.first_error:
         notes.append(Note(Badge("?", f"Possibly the first error · {line.probability:.0%}", "amber")))
-    if reason := line.details.get("reason"):
+    if (reason := line.details.get("reason")) and not any(reason in note.text for note in notes):
         notes.append(Note(None, f"The model: {clip(reason, 700)}"))
     return notes + _origins(line) + _sources(line)
 
