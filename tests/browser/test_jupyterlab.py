@@ -1,6 +1,7 @@
 """Each widget, driven by mouse and keyboard. Every action waits for its effect on the screen, never for a time."""
 
 import json
+import re
 
 from nbformat.v4 import new_code_cell, new_output
 
@@ -27,14 +28,18 @@ def press_row(area, name):
 
 def test_the_result_widget(lab, page, expect):
     _, area = lab.run(page, IMPORTS, 'evaluated(example_case("meeting-wrong-day")).widget()')
-    selected = area.locator(".trajeval-selected:visible")
-    expect(selected).to_contain_text("find_rooms")
+
+    def expect_selected(text):
+        # As a list, this waits for exactly one row: the old and the new selection arrive in separate messages.
+        expect(area.locator(".trajeval-selected:visible")).to_have_text([re.compile(text)])
+
+    expect_selected("find_rooms")
     press(area, "↓ Next")
-    expect(selected).to_contain_text("Inherited from step 2")
+    expect_selected("Inherited from step 2")
     press_row(area, "Step 1")
-    expect(selected).to_contain_text("get_team")
+    expect_selected("get_team")
     press(area, "First error")
-    expect(selected).to_contain_text("Spoiled")
+    expect_selected("Spoiled")
     area.get_by_label("Only differences").check()
     expect(area).to_contain_text("Step 1: 1 matching call")
 
@@ -44,7 +49,7 @@ def test_the_result_widget(lab, page, expect):
     expect(area.locator("svg circle")).to_have_count(3)
     press(area, "Calls")
     press_row(area, "Show step 4 in the conversation")
-    expect(selected).to_contain_text("send_invite")
+    expect_selected("send_invite")
 
     press(area, "Step 4 is the first error")
     expect(area).to_contain_text("Saved: first error at step 4")
