@@ -262,3 +262,16 @@ def test_an_arguments_column_keeps_its_spelling(tmp_path):
     for source in (tmp_path / "a.csv", pd.read_csv(tmp_path / "a.csv")):
         (task,) = read_references(source)
         assert task["reference"]["agent_trajectory"][0]["args"] == {"orderId": "A1", "dry-run": True, "item_id": 7}
+
+
+def test_a_column_that_may_be_a_references_argument_is_refused(tmp_path):
+    def read(header, reader=read_references):
+        (tmp_path / "table.csv").write_text(f"Task ID,Tool,{header}\n7,issue_refund,34.5\n")
+        return reader(tmp_path / "table.csv")[0]
+
+    with pytest.raises(ValueError, match=r"name it 'args\.amount'"):
+        read("amount")
+    assert read("args.amount")["reference"]["agent_trajectory"] == [{"name": "issue_refund", "args": {"amount": 34.5}}]
+    for note in ("note_amount", "Comments", "Checked by"):
+        assert read(note)["reference"]["agent_trajectory"] == [{"name": "issue_refund"}]
+    assert read("amount", read_cases)["amount"] == 34.5

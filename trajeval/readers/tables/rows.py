@@ -10,7 +10,7 @@ from trajeval.readers.records import Record
 from trajeval.readers.steps import split_text
 from trajeval.readers.tables.grids import Table
 from trajeval.readers.tables.headers import NAMES, REFERENCE_COLUMNS, RUN_COLUMNS, STEP_ALIASES
-from trajeval.readers.tables.steps import gather_steps, has_step_rows
+from trajeval.readers.tables.steps import check_arguments_are_marked, gather_steps, has_step_rows
 from trajeval.readers.values import NO, is_absent, parsed_if_json, read_scalar
 
 _TASK_COLUMNS = frozenset({"reference", *REFERENCE_KEYS, *REFERENCE_COLUMNS})
@@ -26,6 +26,8 @@ def table_records(table: Table, of_references: bool) -> Iterator[Record]:
     if not (rows := _filled(table)):
         return
     if has_step_rows(table.names, [cells for _, cells in rows]):
+        if of_references and names.isdisjoint(("reference", "reference_trajectory")):
+            check_arguments_are_marked([cells for _, cells in rows], table.names)
         cases = gather_steps(rows, table.names)
     elif names.isdisjoint(RUN_COLUMNS) and (
         names.isdisjoint(_TASK_COLUMNS | {"question"}) or not names.isdisjoint(("steps", "trajectory"))

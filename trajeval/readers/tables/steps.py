@@ -1,16 +1,20 @@
 """Tables in which a row is one step of a case."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from trajeval.readers.documents import naming, parse_typed
 from trajeval.readers.steps import IDENTIFIER
-from trajeval.readers.tables.headers import NAMES, RUN_COLUMNS, STEP_ALIASES, STEP_COLUMNS
+from trajeval.readers.tables.headers import NAMES, RUN_COLUMNS, STEP_ALIASES, STEP_COLUMNS, folded
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.values import read_flag, read_scalar
 
 _CASE_COLUMNS = ("id", "task_id", "trial", "question")
+_NOTE = re.compile(
+    r"(?:^|_)(?:note|comment|remark|description|explanation|why|author|owner|reviewer|by|model|difficulty|tag)s?(?:_|$)"
+)
 
 
 def has_step_rows(stated: Collection[str], rows: list[Any]) -> bool:
@@ -48,6 +52,21 @@ def are_step_rows(items: list[Any], columns: Mapping[str, str] | None) -> bool:
     names_case = "task_id" in first or any(names[key] in ("id", "task_id") for key in names)
     is_step = not {names.get(key, key) for key in first}.isdisjoint(("step", "args", "role"))
     return (names_case and is_step) or _share_cases(items, names)
+
+
+def check_arguments_are_marked(rows: list[Any], stated: list[str]) -> None:
+    """Where no column holds a reference's arguments, a column beside its calls may be one, and would go unchecked."""
+    aliases = _aliases(stated)
+    if any(aliases.get(name, name) == "args" or name.startswith("args.") for name in stated):
+        return
+    calls = [row for row in rows if type(row) is dict and any(aliases.get(name, name) == "name" for name in row)]
+    for name in stated:
+        is_known = not name or name in NAMES or name in STEP_ALIASES or _NOTE.search(folded(name))
+        if not is_known and any(name in row for row in calls):
+            raise ValueError(
+                f"the column {name!r} would not be checked. If it is an argument, name it 'args.{name}'; "
+                f"if it is a note, 'note_{name}'."
+            )
 
 
 def _renaming(item: Mapping[str, Any], columns: Mapping[str, str] | None) -> dict[str, str]:
