@@ -29,6 +29,13 @@ ACTION_WORDS = (WRITING_WORDS - {"run", "exec", "execute"}) | frozenset(
     escalate deposit sell rebook reschedule turn lock unlock checkout""".split()
 )
 SCRATCH_TOOLS = frozenset({"think", "calculate"})
+# A name that opens with such a verb acts on such a thing: share_list is no lookup, though share_price_lookup is.
+_OPENING_VERBS = frozenset(
+    """accept adjust attach cash change clone combine complete copy deposit detach discard dismiss duplicate empty
+    export follow hide import invite join leave lock make mute pin print reject resend share shuffle sign split trash
+    unfollow unlock unpin unshare void""".split()
+)
+_READING_NOUNS = frozenset("list view check count query search preview".split())
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HANDOFF = re.compile(r"transfer_to_(?:\w*_)?agents?", re.I)
@@ -86,6 +93,8 @@ def _guess_role(name: str) -> CallRole:
         return "handoff"
     words = name_words(own_name)
     if READING_WORDS.isdisjoint(words) or words[:2] in (("check", "in"), ("check", "out")):
+        return "write"
+    if words[0] in _OPENING_VERBS and _READING_NOUNS.issuperset(READING_WORDS.intersection(words)):
         return "write"
     # After a reading verb, "run" or "commit" is a noun (get_run, list_commit_files) unless a conjunction joins it.
     if words[0] in READING_WORDS and {"and", "or", "then"}.isdisjoint(words):
