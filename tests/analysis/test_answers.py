@@ -150,3 +150,10 @@ def test_any_two_answers_get_a_verdict(answer, expected, question):
 def test_a_stated_integer_agrees_only_with_itself(ours, theirs):
     assert answers_agree(f"So there are {ours:,} left.", str(theirs)) is (ours == theirs)
     assert answers_agree(f"So there are {ours:,} left.", str(ours)) is True
+
+
+def test_a_version_is_no_decimal():
+    assert answers_agree("The version is 3.10.", "3.10") is True
+    assert answers_agree("The version is 3.10.", "3.1") is False
+    assert mentions("It needs Python 3.10", "3.10")
+    assert not mentions("It needs Python 3.1", "3.10")

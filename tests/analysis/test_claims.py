@@ -205,3 +205,20 @@ def test_one_changed_fact_is_found_in_a_very_long_text():
     verdict, differences = compare_claims(f"{filler}It holds 15 kg. {filler}", f"{filler}It holds 25 kg. {filler}")
     assert (verdict, differences) == ("mismatch", [Difference("number", "15 kg", "25 kg")])
     assert compare_claims(f"Yes. {filler} Yes.", f"So. {filler} So.")[0] == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("predicted", "expected", "verdict"),
+    [
+        ("Install Python 3.10", "Install Python 3.1", "mismatch"),
+        ("Install Python 3.12", "Install Python 3.1", "mismatch"),
+        ("Upgrade Python to 3.10", "Upgrade Python to 3.1", "mismatch"),
+        ("See section 4.20 of the lease", "See section 4.2 of the lease", "mismatch"),
+        ("Install Python 3.10", "Please install Python 3.10.", "match"),
+        ("Use version 3.0", "Use version 3", "match"),
+        ("It costs 3.10", "It costs 3.1", "match"),
+        ("The figure is 2.50", "The figure is 2.5", "match"),
+    ],
+)
+def test_a_version_is_no_decimal(predicted, expected, verdict):
+    assert compare_claims(predicted, expected)[0] == verdict

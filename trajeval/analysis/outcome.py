@@ -31,7 +31,6 @@ def check_words(case: Case, reference: Reference) -> tuple[list[bool | None], li
         return [], []
     # Imported here because many references have neither, and the patterns take time to compile.
     from trajeval.analysis.prose.answers import answers_agree
-    from trajeval.analysis.prose.mentions import mentions
 
     checks: list[bool | None] = []
     findings = []
@@ -42,12 +41,9 @@ def check_words(case: Case, reference: Reference) -> tuple[list[bool | None], li
         if not checks[0]:
             findings.append(_answer_finding(answer, reference.answer, last, is_wrong=checks[0] is False))
     for phrase in reference.must_mention or ():
-        checks.append(any(mentions(text, phrase) for text in _told(case)))
+        checks.append(_was_told(phrase, case, reference))
         if not checks[-1]:
-            message = f"The user was never told {show(phrase)}."
-            findings.append(
-                Finding("missing_mention", last, "high", True, message, {"expected": phrase, "absence": True})
-            )
+            findings.append(_mention_finding(phrase, last, is_absent=checks[-1] is False))
     return checks, findings
 
 
@@ -57,6 +53,20 @@ def run_error(case: Case) -> list[Finding]:
         return []
     message = f"The run crashed or was cut off: {quote_error(case.error, 300)}"
     return [Finding("run_error", last_own_step(case.steps), "critical", True, message)]
+
+
+def _was_told(phrase: str, case: Case, reference: Reference) -> bool | None:
+    """ "Not refunded" may deny "refunded" or be just what was asked for, which only the reference's words can show."""
+    from trajeval.analysis.prose.mentions import affirms, mentions
+
+    told = _told(case)
+    if any(affirms(text, phrase) for text in told):
+        return True
+    if not any(mentions(text, phrase) for text in told):
+        return False
+    said = [step.text for step in reference.steps or () if type(step) is Turn and step.role == "assistant"]
+    alike = [text for text in (reference.answer or "", *said) if mentions(text, phrase)]
+    return True if alike and not any(affirms(text, phrase) for text in alike) else None
 
 
 def _told(case: Case) -> list[str]:
@@ -76,3 +86,13 @@ def _answer_finding(answer: str | None, expected: str, step: int | None, *, is_w
     else:
         message = f"No fact shows whether the answer {show(answer)} agrees with the reference's {show(expected)}."
     return Finding("unsure_answer", None, "medium", False, message, evidence)
+
+
+def _mention_finding(phrase: str, step: int | None, *, is_absent: bool) -> Finding:
+    if is_absent:
+        message = f"The user was never told {show(phrase)}."
+        return Finding("missing_mention", step, "high", True, message, {"expected": phrase, "absence": True})
+    message = (
+        f"The agent says {show(phrase)} only under a negation. If that is wanted, put the negation in must_mention."
+    )
+    return Finding("unsure_mention", None, "medium", False, message, {"expected": phrase})

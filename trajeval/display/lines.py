@@ -32,7 +32,7 @@ from trajeval.display.words import (
 _NEVER_FOLDED = 8
 _SHORTEST_FOLD = 3
 _MOST_REPEATS = 2
-_ABOUT_THE_ANSWER = frozenset({"wrong_answer", "unsure_answer", "missing_mention"})
+_ABOUT_THE_ANSWER = frozenset({"wrong_answer", "unsure_answer", "missing_mention", "unsure_mention"})
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Whether a run kept a rule. Where that hangs on something that the trace does not record, the rule is left open."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
@@ -14,15 +13,13 @@ from trajeval.analysis.calls.messages import step_numbers
 from trajeval.analysis.path.conditions import holds, value_at
 from trajeval.analysis.path.rules import Pattern, Rule, Selector, describe
 from trajeval.analysis.path.run import Run
-from trajeval.analysis.prose.mentions import mentions
-from trajeval.analysis.prose.words import phrase_pattern
+from trajeval.analysis.prose.mentions import affirms, mentions
 from trajeval.model import Call, Turn
 
 RuleVerdict: TypeAlias = Literal["kept", "broken", "not_applicable", "not_evaluated"]
 # True, false, or `None` where the trace does not record enough to tell.
 Maybe: TypeAlias = bool | None
 _LONG_SELECTOR = 100
-_NEGATION = r"(?:\b(?:not|never|dont|cannot)|n['’]t)\s++(?:(?:want|you|to|yet|say|said)\s++){0,3}"
 
 
 class Ruling(Struct):
@@ -222,14 +219,8 @@ def _turns_that_say(pattern: Pattern, run: Run) -> list[int]:
         said = [(-1, run.case.question or "")]
     elif pattern.speaker == "assistant":
         said += [(len(steps), reply.text) for reply in run.replies if reply.step is None]
-    says = _affirms if pattern.speaker == "user" else mentions
+    says = affirms if pattern.speaker == "user" else mentions
     return [index for index, text in said if any(says(text, phrase) for phrase in pattern.names)]
-
-
-def _affirms(text: str, phrase: str) -> bool:
-    """A user who says "don't go ahead" has not said "go ahead"."""
-    denial = _NEGATION + phrase_pattern(phrase)
-    return mentions(text, phrase) and mentions(re.sub(denial, " ", text, flags=re.I), phrase)
 
 
 def _fits(pattern: Pattern, run: Run, step: int) -> Maybe:

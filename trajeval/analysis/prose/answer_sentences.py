@@ -156,6 +156,8 @@ def _values_agree(ours: Term, theirs: Term) -> bool | None:
     if not a or not b:
         # A date without its year, or a time without its half of the day, is taken in the sense that was asked.
         return may_be_equal(ours, theirs) and (None if ours.readings[0][2] is None else True)
+    if ours.is_label or theirs.is_label:
+        return may_be_equal(ours, theirs)
     if not (ours.unit and theirs.unit):
         if a.value == b.value:
             return True

@@ -125,6 +125,8 @@ def _is_share(terms: list[Term], place: int, result: Number) -> bool:
 
 
 def _value_kind(ours: Term, theirs: Term) -> str:
+    if ours.is_label or theirs.is_label:
+        return "identifier"
     if ours.number and theirs.number and abs(ours.number.value) == abs(theirs.number.value):
         return "unit" if ours.number.value == theirs.number.value else "sign"
     return ours.kind

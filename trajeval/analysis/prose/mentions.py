@@ -6,12 +6,17 @@ from functools import lru_cache
 
 from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.quantities import may_be_equal
-from trajeval.analysis.prose.terms import Term
-from trajeval.analysis.prose.words import fold_accents, phrase_pattern
+from trajeval.analysis.prose.terms import Term, is_participle, term_at
+from trajeval.analysis.prose.words import fold_accents, phrase_pattern, word_set
 
 # Also the marks of LaTeX, which has its own separators and fractions.
 _SCALE_WORDS = ("dozen", "hundred", "thousand", "illion", "\\", "{")
 _SCALE_SUFFIX = re.compile(r"\d(?: ?(?:k|m|bn?)\b|e[-+]?\d)")
+# A negation reaches a phrase across these, as in "not yet eligible" and "don't want you to go ahead".
+_BRIDGES = word_set("yet currently actually ever any want you to say said")
+_NEW_CLAUSE = word_set("and but so because since as although though however which who once after when only just ( ) -")
+_MAIN_VERBS = word_set("is are was were has will")
+_LONGEST_REACH = 12
 _SHORT = 200
 _remembered_terms = lru_cache(maxsize=4096)(read_terms)
 
@@ -23,6 +28,34 @@ def mentions(text: str, phrase: str) -> bool:
         return True
     wanted = _terms(phrase)
     return _may_hold(text, wanted) and next(find_phrase(_terms(text), wanted), None) is not None
+
+
+def affirms(text: str, phrase: str) -> bool:
+    """Whether `phrase` stands in `text` other than under a negation, as "refunded" does in "was not refunded"."""
+    if not mentions(text, phrase):
+        return False
+    terms = _terms(text)
+    return {_is_negated(terms, *span) for span in find_phrase(terms, _terms(phrase))} != {True}
+
+
+def _is_negated(terms: list[Term], start: int, end: int) -> bool:
+    """A deed is denied from anywhere in its clause ("no money was refunded"), anything else only from beside it."""
+    is_deed = is_participle(terms[end - 1])
+    for place in reversed(range(max(start - _LONGEST_REACH, 0), start)):
+        word = (term := terms[place]).text.lower()
+        if term.kind == "negation" or word == "dont":
+            if _describes_subject(terms, place, start):
+                return False
+            return word != "no" or terms[start].kind not in ("number", "identifier")  # "Order no 7".
+        if term.kind == "pause" or word in _NEW_CLAUSE or not (is_deed or term.kind == "filler" or word in _BRIDGES):
+            return False
+    return False
+
+
+def _describes_subject(terms: list[Term], negation: int, start: int) -> bool:
+    """As in "the item that did not arrive was refunded"."""
+    is_relative = term_at(terms, negation - 2).text in ("that", "which", "who")
+    return is_relative and any(term.text in _MAIN_VERBS for term in terms[negation:start])
 
 
 def find_phrase(terms: list[Term], phrase: list[Term]) -> Iterator[tuple[int, int]]:
@@ -64,6 +97,8 @@ def _counts(term: Term) -> bool:
 
 
 def _spells(term: Term, wanted: Term) -> bool:
+    if term.is_label or wanted.is_label:
+        return may_be_equal(term, wanted)
     if term.number and wanted.number:
         return term.key == wanted.key or (term.number.value == wanted.number.value and not (term.unit and wanted.unit))
     if wanted.readings:

@@ -1,5 +1,7 @@
 """Numbers with their units, and when two values can be one."""
 
+import re
+
 from msgspec.structs import replace
 
 from trajeval.analysis.prose.moments import may_coincide
@@ -10,6 +12,12 @@ from trajeval.analysis.prose.words import word_set
 
 _CURRENCIES = word_set("$ € £ ¥ ₹ USD EUR GBP")
 _SCALES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "bn": 1e9, "B": 1e9}
+_NUMBERED = word_set(
+    """version versions release section § chapter clause paragraph figure python java go golang ruby php perl rust
+    node typescript django rails react numpy pandas pytorch postgres postgresql mysql mongodb kubernetes ubuntu debian
+    linux kernel macos ios android"""
+)
+_DOTTED = re.compile(r"\d+\.\d+")
 # What turns a temperature into kelvins: an offset, then a factor.
 _TEMPERATURES = {"celsius": (273.15, 1.0), "fahrenheit": (459.67, 5 / 9), "kelvin": (0.0, 1.0)}
 
@@ -37,6 +45,12 @@ def with_units(terms: list[Term]) -> list[Term]:
         elif last and (last.number or last.key in ("/", "a", "an")) and _takes_unit(joined, term):
             continue
         joined.append(term)
+    for place, term in enumerate(joined):
+        if term.number and not term.unit and _DOTTED.fullmatch(term.text) and _is_numbered(joined, place):
+            term.is_label = True
+            # Only a closing zero is lost in the value.
+            if term.text.endswith("0") and not term.text.endswith(".0"):
+                term.key = term.text
     # What is left of the dollar signs marks formulas.
     return [term for term in joined if term.text != "$"]
 
@@ -45,6 +59,8 @@ def may_be_equal(a: Term, b: Term) -> bool:
     """Whether two values can be one, given that either may be rounded, or leave out its unit or its year."""
     if not (a.number and b.number):
         return a.key == b.key or (a.kind == b.kind and may_coincide(a.readings, b.readings))
+    if a.is_label or b.is_label:
+        return _label(a) == _label(b)
     if a.unit == b.unit:
         return _rounds_to(a.number, 1, b.number, 1)
     if not (a.unit and b.unit) or may_be_confused(a.unit, b.unit):
@@ -63,6 +79,19 @@ def are_comparable(a: Term, b: Term) -> bool:
     if not (a.unit and b.unit):
         return not ((a.unit or b.unit) and "twice" in (a.text, b.text))
     return a.unit.dimension == b.unit.dimension or {a.unit.dimension, b.unit.dimension} <= {*_TEMPERATURES, "angle"}
+
+
+def _is_numbered(terms: list[Term], place: int) -> bool:
+    """As in "Python 3.10" and "the version is 3.10"."""
+    before = term_at(terms, place - 1)
+    if before.key in ("is", "was", "to", ":", "=", ">="):
+        before = term_at(terms, place - 2)
+    # In lower case these are everyday words: "go 2.50 further", "the figure is 2.50".
+    return before.text.lower() in _NUMBERED and before.text not in ("go", "figure", "node", "rust", "release")
+
+
+def _label(term: Term) -> str:
+    return term.text.removesuffix(".0")
 
 
 def _rounds_to(a: Number, a_scale: float, b: Number, b_scale: float) -> bool:

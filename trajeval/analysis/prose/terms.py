@@ -47,6 +47,7 @@ class Term(Struct, gc=False):
             ("the", "so"), and a `pause` is punctuation.
         key: The same for two spellings of one thing, and for plain synonyms.
         readings: What a date or time can mean.
+        is_label: A number that names a version or a section, so that 3.10 is not 3.1 and nothing rounds.
     """
 
     kind: Kind
@@ -55,6 +56,7 @@ class Term(Struct, gc=False):
     number: Number | None = None
     unit: Unit | None = None
     readings: tuple[Moment, ...] = ()
+    is_label: bool = False
 
 
 END = Term("pause", ".", ".")
