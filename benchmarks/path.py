@@ -3,16 +3,17 @@
 import json
 import random
 import re
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from labelled import Labelled, data_parser, print_table, read_set, share, unlabelled
+from speed import seconds
 
 from trajeval import load_evaluator
 
@@ -148,15 +149,10 @@ def report_scaling() -> None:
     rows = []
     for name in ("spec", "grounding", "tool_calls", "efficiency", "recovery"):
         evaluator = load_evaluator(name, **({"rules": rules} if name == "spec" else {}))
-        small, large = (min(seconds(evaluator, long_run(rounds)) for _ in range(3)) for rounds in (100, 1000))
+        works = {str(rounds): partial(evaluator.invoke, long_run(rounds)) for rounds in (100, 1000)}
+        small, large = seconds(works).values()
         rows.append([name, f"{small * 1000:.0f} ms", f"{large * 1000:.0f} ms", f"{large / small:.1f}"])
     print_table("Ten times the calls", ["evaluator", "400 calls", "4,000 calls", "ratio"], rows)
-
-
-def seconds(evaluator: Any, case: dict[str, Any]) -> float:
-    start = time.process_time()
-    evaluator.invoke(case)
-    return time.process_time() - start
 
 
 def main() -> None:
