@@ -155,5 +155,7 @@ def test_a_stated_integer_agrees_only_with_itself(ours, theirs):
 def test_a_version_is_no_decimal():
     assert answers_agree("The version is 3.10.", "3.10") is True
     assert answers_agree("The version is 3.10.", "3.1") is False
+    assert answers_agree("The version is 3.1.", "3.10") is False
+    assert answers_agree("3.10", "Python 3.1") is False
     assert mentions("It needs Python 3.10", "3.10")
     assert not mentions("It needs Python 3.1", "3.10")

@@ -151,13 +151,13 @@ def _labels_agree(terms: list[Term], place: int, expected: list[Term]) -> bool:
 
 def _values_agree(ours: Term, theirs: Term) -> bool | None:
     a, b = ours.number, theirs.number
+    if ours.is_label or theirs.is_label:
+        return may_be_equal(ours, theirs)
     if ours.key == theirs.key:
         return True
     if not a or not b:
         # A date without its year, or a time without its half of the day, is taken in the sense that was asked.
         return may_be_equal(ours, theirs) and (None if ours.readings[0][2] is None else True)
-    if ours.is_label or theirs.is_label:
-        return may_be_equal(ours, theirs)
     if not (ours.unit and theirs.unit):
         if a.value == b.value:
             return True
