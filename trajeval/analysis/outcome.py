@@ -59,11 +59,11 @@ def _was_told(phrase: str, case: Case, reference: Reference) -> bool | None:
     """ "Not refunded" may deny "refunded" or be just what was asked for, which only the reference's words can show."""
     from trajeval.analysis.prose.mentions import affirms, mentions
 
-    told = _told(case)
+    told = [text for text in _told(case) if mentions(text, phrase)]
+    if not told:
+        return False
     if any(affirms(text, phrase) for text in told):
         return True
-    if not any(mentions(text, phrase) for text in told):
-        return False
     said = [step.text for step in reference.steps or () if type(step) is Turn and step.role == "assistant"]
     alike = [text for text in (reference.answer or "", *said) if mentions(text, phrase)]
     return True if alike and not any(affirms(text, phrase) for text in alike) else None

@@ -45,12 +45,7 @@ def with_units(terms: list[Term]) -> list[Term]:
         elif last and (last.number or last.key in ("/", "a", "an")) and _takes_unit(joined, term):
             continue
         joined.append(term)
-    for place, term in enumerate(joined):
-        if term.number and not term.unit and _DOTTED.fullmatch(term.text) and _is_numbered(joined, place):
-            term.is_label = True
-            # Only a closing zero is lost in the value.
-            if term.text.endswith("0") and not term.text.endswith(".0"):
-                term.key = term.text
+    _mark_labels(joined)
     # What is left of the dollar signs marks formulas.
     return [term for term in joined if term.text != "$"]
 
@@ -79,6 +74,15 @@ def are_comparable(a: Term, b: Term) -> bool:
     if not (a.unit and b.unit):
         return not ((a.unit or b.unit) and "twice" in (a.text, b.text))
     return a.unit.dimension == b.unit.dimension or {a.unit.dimension, b.unit.dimension} <= {*_TEMPERATURES, "angle"}
+
+
+def _mark_labels(terms: list[Term]) -> None:
+    for place, term in enumerate(terms):
+        if term.number and not term.unit and _DOTTED.fullmatch(term.text) and _is_numbered(terms, place):
+            term.is_label = True
+            # Only a closing zero is lost in the value.
+            if term.text.endswith("0") and not term.text.endswith(".0"):
+                term.key = term.text
 
 
 def _is_numbered(terms: list[Term], place: int) -> bool:
