@@ -29,7 +29,7 @@ from trajeval.analysis.prose.layout import without_label
 from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.rouge import rouge
 
-Results = Mapping[str, Sequence[tuple[Labelled, Mapping[str, Any]]]]
+type Results = Mapping[str, Sequence[tuple[Labelled, Mapping[str, Any]]]]
 
 
 def print_first_errors(title: str, results: Results) -> None:

@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import harmonic_mean
-from typing import Any, TypeAlias
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
 
-Labelled: TypeAlias = dict[str, Any]
+type Labelled = dict[str, Any]
 
 GSM8K_TYPE = ("mr_gsm8k", "processbench_gsm8k", "stepverify")
 PARC = ("parc_gsm8k", "parc_math")

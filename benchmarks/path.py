@@ -34,7 +34,7 @@ class Benchmark:
     prompt: str
 
     @classmethod
-    def read(cls, folder: Path, name: str) -> "Benchmark":
+    def read(cls, folder: Path, name: str) -> Benchmark:
         runs = read_set(folder, name)
         passed, failed = (
             [unlabelled(run) for run in runs if run["label"]["success"] is side] for side in (True, False)

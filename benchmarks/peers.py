@@ -12,7 +12,7 @@ from typing import Any
 os.environ.update(LANGSMITH_TRACING="false", RAGAS_DO_NOT_TRACK="true")
 
 Messages = list[dict[str, Any]]
-Matcher = Callable[[Messages, Messages], bool]
+type Matcher = Callable[[Messages, Messages], bool]
 
 
 def agentevals(mode: str) -> Matcher:

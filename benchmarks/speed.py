@@ -20,7 +20,7 @@ from labelled import data_parser, read_set
 
 from trajeval import evaluate, load_evaluator, read_cases
 
-Work = Callable[[], object]
+type Work = Callable[[], object]
 ROUNDS = 5
 TURN = 20
 

@@ -166,7 +166,7 @@ def _is_same(one: Path, other: Path) -> bool:
     return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
 
 
-def _records(sources: Sequence[Path], columns: dict[str, str] | None, unread: list[Path]) -> Iterator["Record"]:
+def _records(sources: Sequence[Path], columns: dict[str, str] | None, unread: list[Path]) -> Iterator[Record]:
     """A folder's file that cannot be read at all is one error among the results, and is added to `unread`."""
     from trajeval.readers.sources import iter_records
 
@@ -188,7 +188,7 @@ def _count_lines(files: Sequence[Path]) -> int | None:
     return total
 
 
-def _console() -> "Console":
+def _console() -> Console:
     from io import TextIOWrapper
 
     from rich.console import Console
@@ -199,7 +199,7 @@ def _console() -> "Console":
     return Console(width=None if sys.stdout.isatty() else 120)
 
 
-def _say(console: "Console", text: str, style: str = "") -> None:
+def _say(console: Console, text: str, style: str = "") -> None:
     from rich.text import Text
 
     from trajeval.display.words import printable
@@ -207,7 +207,7 @@ def _say(console: "Console", text: str, style: str = "") -> None:
     console.print(Text(printable(text), style), soft_wrap=True)
 
 
-def _print_summary(console: "Console", streamed: "Streamed") -> None:
+def _print_summary(console: Console, streamed: Streamed) -> None:
     from trajeval.display.terminal import result_diff, text_table
     from trajeval.display.words import one_line
     from trajeval.reports.causes import rank_causes
@@ -234,7 +234,7 @@ def _print_summary(console: "Console", streamed: "Streamed") -> None:
     console.print()
 
 
-def _conclude(console: "Console", streamed: "Streamed", threshold: float | None, measure: Measure | None) -> ExitCode:
+def _conclude(console: Console, streamed: Streamed, threshold: float | None, measure: Measure | None) -> ExitCode:
     from trajeval.reports.digest import by_evaluator
     from trajeval.reports.gate import check_threshold
 

@@ -82,7 +82,7 @@ SMALL = st.fixed_dictionaries(
 
 def by_brute_force(mode, steps, reference, fits):
     if mode == "subset":
-        return any(all(map(fits, steps, chosen)) for chosen in permutations(reference, len(steps)))
+        return any(all(map(fits, steps, chosen, strict=True)) for chosen in permutations(reference, len(steps)))
     if mode in ("exact", "unordered") and len(steps) != len(reference):
         return False
     return any(

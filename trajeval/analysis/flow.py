@@ -87,7 +87,7 @@ def _holds(text: str, phrase: str) -> bool:
 class _Index:
     """The passages that hold each key, read in order and only as far as needed."""
 
-    def __init__(self, flow: "Flow", keys_of: Callable[[str], Iterable[Hashable]]) -> None:
+    def __init__(self, flow: Flow, keys_of: Callable[[str], Iterable[Hashable]]) -> None:
         self._flow, self._keys_of, self._read = flow, keys_of, 0
         self._places: dict[Hashable, list[int]] = defaultdict(list)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple
 
 from trajeval.calibration import measures
 from trajeval.calibration.labels import Label, label_in
@@ -10,7 +10,7 @@ from trajeval.calibration.measures import Reading
 from trajeval.calibration.plants import WAYS, Plant, check_kinds, plant_errors
 from trajeval.calibration.table import Calibration
 from trajeval.evaluators.base import Evaluator, ToolAware
-from trajeval.model.choices import unknown
+from trajeval.model.choices import choices_of, unknown
 from trajeval.readers.canonical import case_to_dict
 from trajeval.readers.sources import iter_records
 from trajeval.reports.digest import task_of
@@ -18,8 +18,8 @@ from trajeval.reports.evaluate import build_scorer, evaluate
 from trajeval.reports.scoring import Evaluators, Run
 from trajeval.reports.statistics import Estimate, estimate
 
-Basis: TypeAlias = Literal["auto", "passed", "outcome", "score"]
-_Result: TypeAlias = Mapping[str, Any]
+type Basis = Literal["auto", "passed", "outcome", "score"]
+type _Result = Mapping[str, Any]
 
 
 class _Known(NamedTuple):
@@ -59,8 +59,8 @@ def calibrate(
     """
     if type(repeats) is not int or repeats < 1:
         raise ValueError(f"repeats must be a whole number from 1, not {repeats!r}.")
-    if verdict not in get_args(Basis):
-        raise unknown("value of verdict", verdict, get_args(Basis))
+    if verdict not in choices_of(Basis):
+        raise unknown("value of verdict", verdict, choices_of(Basis))
     if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
         raise ValueError(f"threshold is a score from 0 to 1, not {threshold!r}.")
     scorer = build_scorer(evaluators, references)

@@ -38,7 +38,7 @@ class Calibration(dict[str, dict[str, Estimate]]):
         self.disagreements: dict[str, list[dict[str, Any]]] = {}
         self.notes: list[str] = []
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> DataFrame:
         """One row to an evaluator and a measure."""
         from pandas import DataFrame
 

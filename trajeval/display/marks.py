@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
 from trajeval.analysis.prose.numbers import find_numbers, same_value
 from trajeval.display.words import as_json, as_text
 
-Mark: TypeAlias = Literal["plain", "wrong", "expected", "changed", "noted", "name", "faint"]
-Span: TypeAlias = tuple[int, int]
+type Mark = Literal["plain", "wrong", "expected", "changed", "noted", "name", "faint"]
+type Span = tuple[int, int]
 
 _TOKEN = re.compile(r"\w+(?:[.,'’]\w+)*|[^\w\s]")
 _LONGEST_SEARCH = 50_000

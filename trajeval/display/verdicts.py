@@ -1,12 +1,12 @@
 """The words and signs for each verdict, and the one line that sums a result up."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from trajeval.display.words import ResultData, counted, evaluator_name, name_steps, spoken
 
-RunVerdict: TypeAlias = Literal["failed", "lucky", "undecided", "error", "unscored", "measured", "passed"]
-Tone: TypeAlias = Literal["red", "orange", "amber", "green", "blue", "purple", "grey"]
+type RunVerdict = Literal["failed", "lucky", "undecided", "error", "unscored", "measured", "passed"]
+type Tone = Literal["red", "orange", "amber", "green", "blue", "purple", "grey"]
 
 _MEASURING = frozenset({"efficiency", "rouge", "rubric", "step_similarity"})
 _CERTAIN = 0.9

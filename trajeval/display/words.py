@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
-ResultData: TypeAlias = Mapping[str, Any]
+type ResultData = Mapping[str, Any]
 
 # Control characters, direction overrides and lone surrogates: they would move a cursor, reorder a line or break a file.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def edit_reference(
     case: Mapping[str, Any], runs: Any = (), *, folder: str | os.PathLike[str] = "references", **options: Any
-) -> "ReferenceEditor":
+) -> ReferenceEditor:
     """Start a reference from a good run. Edit it by its methods, or by hand in `.widget()`.
 
     Args:
@@ -78,34 +78,34 @@ class ReferenceEditor:
         self.answer = propose_answer(case, evaluator.catalog(case))
         self.must_mention: Sequence[str] = []
 
-    def keep(self, *steps: int | str) -> "ReferenceEditor":
+    def keep(self, *steps: int | str) -> ReferenceEditor:
         """Put dropped steps back."""
         return self._set(steps, "kept", True)
 
-    def drop(self, *steps: int | str) -> "ReferenceEditor":
+    def drop(self, *steps: int | str) -> ReferenceEditor:
         """Leave steps out of the reference."""
         return self._set(steps, "kept", False)
 
-    def optional(self, *steps: int | str) -> "ReferenceEditor":
+    def optional(self, *steps: int | str) -> ReferenceEditor:
         """Let a run leave these steps out."""
         return self._set(steps, "optional", True)
 
-    def require(self, *steps: int | str) -> "ReferenceEditor":
+    def require(self, *steps: int | str) -> ReferenceEditor:
         """Undo `optional`."""
         return self._set(steps, "optional", False)
 
-    def reword(self, step: int | str, text: str) -> "ReferenceEditor":
+    def reword(self, step: int | str, text: str) -> ReferenceEditor:
         """Say a step in other words; a call becomes a sentence that stands for it. Empty text restores the step."""
         if not isinstance(text, str):
             raise ValueError(f"The wording of a step must be text, not {type(text).__name__}.")
         return self._set([step], "wording", text.strip())
 
-    def move(self, step: int | str, *, before: int | str | None = None) -> "ReferenceEditor":
+    def move(self, step: int | str, *, before: int | str | None = None) -> ReferenceEditor:
         """Put a step ahead of another, or by default last."""
         self._gather(self._find([step]), None if before is None else self._find([before])[0])
         return self
 
-    def any_order(self, *steps: int | str) -> "ReferenceEditor":
+    def any_order(self, *steps: int | str) -> ReferenceEditor:
         """Let these steps come in any order among themselves. They gather at the place of the first."""
         members = self._find(steps)
         if len(members) < 2:
@@ -113,17 +113,17 @@ class ReferenceEditor:
         self._gather(members, members[0])
         return self._set(steps, "group", object())
 
-    def in_order(self, *steps: int | str) -> "ReferenceEditor":
+    def in_order(self, *steps: int | str) -> ReferenceEditor:
         """Undo `any_order`."""
         return self._set(steps, "group", None)
 
-    def ignore(self, step: int | str, *arguments: str) -> "ReferenceEditor":
+    def ignore(self, step: int | str, *arguments: str) -> ReferenceEditor:
         """Let these arguments of a call differ, or with none named, all of them. Nested ones have dotted names."""
         for call, paths in self._find_arguments(step, arguments):
             call.ignored.update(paths)
         return self
 
-    def check(self, step: int | str, *arguments: str) -> "ReferenceEditor":
+    def check(self, step: int | str, *arguments: str) -> ReferenceEditor:
         """Undo `ignore`."""
         for call, paths in self._find_arguments(step, arguments):
             call.ignored.difference_update(paths)
@@ -154,7 +154,7 @@ class ReferenceEditor:
         """
         return save_reference(self._entry(), Path(self.folder).expanduser(), overwrite)
 
-    def widget(self) -> "Widget":
+    def widget(self) -> Widget:
         """The same edits, by hand."""
         from trajeval.editor.widget import EditorWidget
 
@@ -195,7 +195,7 @@ class ReferenceEditor:
                     raise unknown(f"argument of {call.source.name}", argument, call.arguments)
         return [(call, arguments or call.arguments or ["*"]) for call in calls]
 
-    def _set(self, steps: Sequence[int | str], attribute: str, value: object) -> "ReferenceEditor":
+    def _set(self, steps: Sequence[int | str], attribute: str, value: object) -> ReferenceEditor:
         for step in self._find(steps):
             setattr(step, attribute, value)
         return self

@@ -25,7 +25,7 @@ _MOST_ARGUMENTS = 60
 class EditorWidget(VBox):  # type: ignore[misc]
     """The steps, the controls of the selected one, the runs against the draft, and a button that saves it."""
 
-    def __init__(self, editor: "ReferenceEditor") -> None:
+    def __init__(self, editor: ReferenceEditor) -> None:
         self.editor = editor
         self._step = next(iter(editor.steps), None)
         self._run: int | None = None

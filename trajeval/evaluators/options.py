@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from trajeval.model.choices import unknown
+from trajeval.model.choices import choices_of, unknown
 from trajeval.model.version import __version__
 
 
@@ -12,8 +12,8 @@ def check_literals(evaluator: Any) -> None:
     """Refuse a value outside the choices of a `Literal` field, or a switch that is not a bool."""
     for option in fields(evaluator):
         value = getattr(evaluator, option.name)
-        if get_origin(option.type) is Literal and value not in get_args(option.type):
-            raise unknown(f"value of {option.name}", value, map(str, get_args(option.type)))
+        if (choices := choices_of(option.type)) and value not in choices:
+            raise unknown(f"value of {option.name}", value, map(str, choices))
         if option.type is bool and not isinstance(value, bool):
             raise ValueError(f"{option.name} must be True or False, not {value!r}.")
 

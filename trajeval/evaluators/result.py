@@ -27,7 +27,7 @@ class Result(dict[str, Any]):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def widget(self) -> "Widget":
+    def widget(self) -> Widget:
         """The diff, interactive."""
         from trajeval.display.result_widget import ResultWidget
 

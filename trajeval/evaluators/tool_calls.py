@@ -1,7 +1,7 @@
 """Each call on five dimensions."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from trajeval.analysis.path.compliance import Ruling
 from trajeval.analysis.path.dimensions import FINDING_KINDS, Grade, Grader, Mark
@@ -11,8 +11,9 @@ from trajeval.evaluators.rulebook import Rulebook
 from trajeval.evaluators.verdict import sum_up
 from trajeval.judge import Checked, Dialogue, Inquiry, Recipe, check
 from trajeval.model import Assessment, Case, Finding, Row, Verdict
+from trajeval.model.choices import choices_of
 
-_WORST_LAST = get_args(Mark)
+_WORST_LAST = choices_of(Mark)
 _UNFAITHFUL = Recipe(
     name="unfaithful_use",
     match="What the agent tells the user ignores, contradicts or embellishes the result of one of its calls.",

@@ -21,7 +21,7 @@ class ScriptedModel(BaseChatModel):
     def _llm_type(self) -> str:
         return "scripted"
 
-    def bind_tools(self, tools: Any, **options: Any) -> "ScriptedModel":
+    def bind_tools(self, tools: Any, **options: Any) -> ScriptedModel:
         return self
 
     def _generate(

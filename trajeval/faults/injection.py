@@ -4,14 +4,13 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from threading import Lock
-from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args
+from typing import Any, Literal, cast
 
 from langchain_core.tools import BaseTool
 
-from trajeval.model.choices import unknown
+from trajeval.model.choices import choices_of, unknown
 
-AnyTool = TypeVar("AnyTool", bound=BaseTool | Callable[..., Any])
-Mode: TypeAlias = Literal["once", "always"]
+type Mode = Literal["once", "always"]
 
 # What the agent sees. None of it says that the fault is staged, which would change how a model reacts.
 FAULTS = {
@@ -30,7 +29,9 @@ class InjectedTimeout(InjectedFault, TimeoutError):
     """Caught by code that retries on `TimeoutError`."""
 
 
-def inject_fault(tool: AnyTool, fault: str, mode: Mode = "once", *, raises: bool = False) -> AnyTool:
+def inject_fault[AnyTool: BaseTool | Callable[..., Any]](
+    tool: AnyTool, fault: str, mode: Mode = "once", *, raises: bool = False
+) -> AnyTool:
     """A copy of a LangChain tool or a function, with the same schema, that gives a fault without running.
 
     Args:
@@ -47,13 +48,13 @@ class Injector:
     def __init__(self, fault: str, mode: Mode, raises: bool) -> None:
         if not isinstance(fault, str) or fault not in FAULTS:
             raise unknown("fault", fault, FAULTS)
-        if mode not in get_args(Mode):
-            raise unknown("mode", mode, get_args(Mode))
+        if mode not in choices_of(Mode):
+            raise unknown("mode", mode, choices_of(Mode))
         self.fault, self.mode, self.raises = fault, mode, raises
         self.injected = 0
         self._lock = Lock()
 
-    def wrap(self, tool: AnyTool) -> AnyTool:
+    def wrap[AnyTool: BaseTool | Callable[..., Any]](self, tool: AnyTool) -> AnyTool:
         tool_name(tool)
         text = FAULTS[self.fault]
         if not isinstance(tool, BaseTool):

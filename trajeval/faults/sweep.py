@@ -42,7 +42,7 @@ class FaultReport(Report):
                 by_fault.setdefault(result["fault_planned"], Counter())[_reaction(result)] += 1
         return {tool: {fault: _cell(tally) for fault, tally in own.items()} for tool, own in tallies.items()}
 
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each tool and a column for each fault."""
         import pandas as pd
 

@@ -1,7 +1,7 @@
 """The scoped check: is one described failure present in one run?"""
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
 
@@ -11,7 +11,7 @@ from trajeval.judge.quotes import Quote
 from trajeval.judge.recipe import Recipe
 from trajeval.model import Finding
 
-Presence: TypeAlias = Literal["present", "absent", "unclear"]
+type Presence = Literal["present", "absent", "unclear"]
 
 _TASK = """\
 Decide whether ONE failure is present in an AI agent's run. Ignore every other fault.

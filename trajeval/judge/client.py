@@ -7,14 +7,12 @@ drive the same generator, so nothing but the waiting is written twice.
 import asyncio
 import json
 from collections.abc import Generator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
 from trajeval.judge.keys import connection, hide_in_error, hide_in_reply, keys_of, looks_like_key
 from trajeval.judge.reply import json_schema
-
-T = TypeVar("T")
 
 TIMEOUT_SECONDS = 120
 _LONGEST_ERROR = 1000
@@ -46,7 +44,7 @@ class Reply(Struct, frozen=True):
     output_tokens: int | None = None
 
 
-Dialogue: TypeAlias = Generator[Request, Reply, T]
+type Dialogue[T] = Generator[Request, Reply, T]
 
 
 class Client:
@@ -64,13 +62,13 @@ class Client:
         # A name pickles as the name: the other process finds its own key and opens its own connections.
         return Client, (self._given, self._structured_output)
 
-    def run(self, dialogue: Dialogue[T]) -> T:
+    def run[T](self, dialogue: Dialogue[T]) -> T:
         turn = _advance(dialogue, None)
         while isinstance(turn, Request):
             turn = _advance(dialogue, self._send(turn))
         return turn
 
-    async def arun(self, dialogue: Dialogue[T]) -> T:
+    async def arun[T](self, dialogue: Dialogue[T]) -> T:
         """The work between requests runs in a thread, since it may be long or wait on embeddings."""
         turn = await asyncio.to_thread(_advance, dialogue, None)
         while isinstance(turn, Request):
@@ -142,7 +140,7 @@ def _messages(request: Request) -> list[tuple[str, str]]:
     return [("system", request.instructions), ("human", request.material)]
 
 
-def _advance(dialogue: Dialogue[T], reply: Reply | None) -> Request | T:
+def _advance[T](dialogue: Dialogue[T], reply: Reply | None) -> Request | T:
     """The dialogue's next request, or its result."""
     try:
         return next(dialogue) if reply is None else dialogue.send(reply)

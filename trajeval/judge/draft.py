@@ -1,16 +1,14 @@
 """Having a model write structured data, for a person to review."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 from trajeval.judge.client import Client, Dialogue, Request
 from trajeval.judge.inquiry import usable_text
 from trajeval.judge.reply import json_schema, own_object, typed
 
-T = TypeVar("T")
 
-
-def draft(llm: Any, instructions: str, material: Any, shape: type[T]) -> T:
+def draft[T](llm: Any, instructions: str, material: Any, shape: type[T]) -> T:
     """Ask once, and return the reply as `shape`.
 
     Args:

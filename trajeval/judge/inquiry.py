@@ -1,7 +1,7 @@
 """Everything asked of a model about one case, and what that cost."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import fields
 
@@ -10,8 +10,6 @@ from trajeval.judge.quotes import Quotable
 from trajeval.judge.reply import JudgeError, own_object, typed
 from trajeval.judge.view import case_lines, fit
 from trajeval.model import Case, Reference, Tool
-
-T = TypeVar("T")
 
 DEFAULT_TOKEN_BUDGET = 16_000
 MOST_FOLLOW_UPS = 2
@@ -34,7 +32,7 @@ class Inquiry:
         self._abridged_steps: set[int] = set()
         self._abridged_other: dict[str, None] = {}
 
-    def ask(
+    def ask[T](
         self,
         instructions: str,
         shape: type[T],

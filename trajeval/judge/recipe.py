@@ -59,7 +59,7 @@ def shipped_recipes() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
 
 
-def load_recipe(source: "Recipe | Mapping[str, Any] | str | PathLike[str]") -> Recipe:
+def load_recipe(source: Recipe | Mapping[str, Any] | str | PathLike[str]) -> Recipe:
     """A recipe from a shipped one's name, a YAML or JSON file, or a dict."""
     if isinstance(source, Recipe):
         return source

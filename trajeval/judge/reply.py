@@ -3,13 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from trajeval.judge.quotes import flat_text, wording
-
-T = TypeVar("T")
 
 _OBJECT_START = re.compile(r'\{\s*+"')
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}]', re.S)
@@ -49,7 +47,7 @@ def own_object(text: str, material: str, fields: set[str]) -> dict[str, Any]:
     return dict(own[0])
 
 
-def typed(found: dict[str, Any], shape: type[T], text: str) -> T:
+def typed[T](found: dict[str, Any], shape: type[T], text: str) -> T:
     try:
         return msgspec.convert(found, shape)
     except msgspec.ValidationError as error:

@@ -1,7 +1,7 @@
 """The rubric: a mark from 1 to 5, with optional verdicts on criteria and on steps."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,9 +10,8 @@ from trajeval.judge.client import Dialogue
 from trajeval.judge.inquiry import Inquiry
 from trajeval.model import Call, Case, Reference
 
-T = TypeVar("T")
-Criteria: TypeAlias = Mapping[str, str] | Sequence[str | Mapping[str, str]] | str
-Mark: TypeAlias = Annotated[int, Meta(ge=1, le=5)]
+type Criteria = Mapping[str, str] | Sequence[str | Mapping[str, str]] | str
+type Mark = Annotated[int, Meta(ge=1, le=5)]
 
 REASONING_CRITERIA = {
     "correctness": "Each step is true, and so is the answer.",
@@ -137,7 +136,7 @@ def _uses_tools(case: Case, references: Sequence[Reference]) -> bool:
     return any(isinstance(step, Call) for path in paths for step in path)
 
 
-def _well_formed(given: Any, shape: type[T], key: str, ignored: list[dict[str, Any]]) -> list[T]:
+def _well_formed[T](given: Any, shape: type[T], key: str, ignored: list[dict[str, Any]]) -> list[T]:
     if isinstance(given, dict) and key not in given:
         given = [{key: name} | (item if isinstance(item, dict) else {"verdict": item}) for name, item in given.items()]
     verdicts = []

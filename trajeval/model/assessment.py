@@ -1,15 +1,15 @@
 """What an evaluator concludes. Indices start at 0; messages number steps from 1."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
 from trajeval.model.case import Reference
 
-Status: TypeAlias = Literal["scored", "not_evaluable", "error"]
-Severity: TypeAlias = Literal["low", "medium", "high", "critical"]
-Verdict: TypeAlias = Literal["match", "mismatch", "propagated", "unsure", "failed", "out_of_order", "extra", "missing"]
-Source: TypeAlias = Literal["question", "system", "user", "tool", "agent", "nowhere"]
+type Status = Literal["scored", "not_evaluable", "error"]
+type Severity = Literal["low", "medium", "high", "critical"]
+type Verdict = Literal["match", "mismatch", "propagated", "unsure", "failed", "out_of_order", "extra", "missing"]
+type Source = Literal["question", "system", "user", "tool", "agent", "nowhere"]
 
 
 class Origin(Struct, frozen=True):

@@ -1,7 +1,15 @@
-"""The error for a name that is not among the valid ones."""
+"""The valid names for something, and the error for one that is not among them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any, Literal, TypeAliasType, get_args, get_origin
+
+
+def choices_of(annotation: object) -> tuple[Any, ...]:
+    """The values of a `Literal`, which may stand behind a `type` alias. Any other type has none."""
+    while isinstance(annotation, TypeAliasType):
+        annotation = annotation.__value__
+    return get_args(annotation) if get_origin(annotation) is Literal else ()
 
 
 def nearest(name: object, valid: Iterable[str], cutoff: float = 0.0) -> str | None:

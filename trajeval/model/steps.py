@@ -1,10 +1,10 @@
 """The three kinds of step. Field names are the keys of the canonical form."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct
 
-Role: TypeAlias = Literal["user", "assistant", "system"]
+type Role = Literal["user", "assistant", "system"]
 
 
 class Prose(Struct, frozen=True, omit_defaults=True):
@@ -54,4 +54,4 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     span_id: str | None = None
 
 
-Step: TypeAlias = Prose | Call | Turn
+type Step = Prose | Call | Turn

@@ -21,7 +21,7 @@ from trajeval.readers.values import is_absent
 
 __all__ = ["Record", "iter_records", "read_cases", "read_references"]
 
-Columns = Mapping[str, str] | None
+type Columns = Mapping[str, str] | None
 
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")

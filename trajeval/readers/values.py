@@ -40,7 +40,7 @@ def plain(value: Any, where: str) -> Any:
     try:
         try:
             written = _encode(value)
-        except (UnicodeEncodeError, TypeError):
+        except UnicodeEncodeError, TypeError:
             # The standard library also writes half characters, and keys such as True and None.
             written = json.dumps(value, default=_describe, ensure_ascii=False).encode(errors="replace")
         copy = _decode(written)
@@ -90,7 +90,7 @@ def read_arguments(arguments: Any) -> tuple[dict[str, Any] | None, str | None]:
     if isinstance(arguments, str):
         try:
             parsed = _decode(arguments)
-        except (msgspec.DecodeError, UnicodeError):
+        except msgspec.DecodeError, UnicodeError:
             return (None, plain(arguments, "args")) if arguments.strip() else ({}, None)
         except RecursionError:
             raise too_deep("args") from None

@@ -85,7 +85,7 @@ def as_number(value: Any, name: str) -> float | None:
         value = _WORDS.get(word := value.strip().casefold(), word or None)
     try:
         number = None if value is None else float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} holds {str(value)[:60]!r}, which is neither a number nor true or false.") from None
     return number if number == number else None
 

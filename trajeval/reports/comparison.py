@@ -90,7 +90,7 @@ class ReportComparison:
         move = self._moves[task]
         return "same" if abs(move) < _SAME else "fixed" if move > 0 else "broken"
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> pd.DataFrame:
         """A row for each paired task."""
         import pandas as pd
 
@@ -143,7 +143,7 @@ class ReportComparison:
 
         return render_contrast(self._contrast, self._current.results, self._baseline.results)
 
-    def widget(self, labels: PathLike = "labels.jsonl") -> "Widget":
+    def widget(self, labels: PathLike = "labels.jsonl") -> Widget:
         """The fixed and broken tasks, with their runs before and after."""
         from trajeval.display.explorer import ContrastExplorer
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any
 
 from trajeval.evaluators.result import Result
 from trajeval.readers.sources import Record, iter_records, read_references
@@ -13,8 +13,6 @@ from trajeval.reports.references import ReferenceIndex
 from trajeval.reports.report import Report
 from trajeval.reports.scoring import Evaluators, Scorer, label_evaluators
 from trajeval.reports.storage import PathLike
-
-Item = TypeVar("Item")
 
 
 def evaluate(
@@ -71,7 +69,7 @@ def build_scorer(evaluators: Evaluators, references: Any) -> Scorer:
     return Scorer(labelled, ReferenceIndex(() if references is None else read_references(references)))
 
 
-def with_progress(runs: Iterable[Item], total: int | None) -> Iterator[Item]:
+def with_progress[Item](runs: Iterable[Item], total: int | None) -> Iterator[Item]:
     from tqdm.auto import tqdm
 
     # A notebook's bar is a widget, which a saved notebook cannot show, so a quick run goes without.

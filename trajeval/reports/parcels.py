@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from functools import cached_property
 from pickle import loads
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import cloudpickle
-
-Item = TypeVar("Item")
-Output = TypeVar("Output")
 
 # In a worker: the function that it was sent last, under its key.
 _received: dict[str, Callable[[Any], Any]] = {}
@@ -19,7 +16,7 @@ class UnsendableError(ValueError):
     """The work cannot go to another process."""
 
 
-class Work(Generic[Item, Output]):
+class Work[Item, Output]:
     """A function that is pickled at most once, and only if an executor asks."""
 
     def __init__(self, function: Callable[[Item], Output]) -> None:
@@ -37,7 +34,7 @@ class Work(Generic[Item, Output]):
             ) from error
 
 
-class Parcel(Generic[Item, Output]):
+class Parcel[Item, Output]:
     """What an executor calls. Without `with_function`, it gives `None` in a process that lacks the function."""
 
     def __init__(self, work: Work[Item, Output], items: list[Item], with_function: bool) -> None:

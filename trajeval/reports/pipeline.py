@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import to_builtins
 
@@ -20,8 +20,6 @@ from trajeval.reports.references import task_name
 from trajeval.reports.scoring import Run, Scorer, describe_error, unreadable
 from trajeval.reports.storage import PathLike
 from trajeval.reports.workers import Workers
-
-Finished = TypeVar("Finished")
 
 _WAITING_CALLS = 8
 _KILLED = "The process that scored this case died, twice. It may have run out of memory."
@@ -73,9 +71,9 @@ class Pipeline:
     def waits(self) -> bool:
         return any(evaluator.waits for evaluator in self.scorer.evaluators.values())
 
-    def stream(
+    def stream[Finished](
         self, records: Iterable[Record], finish: Callable[[Result], Finished]
-    ) -> Generator[list[Finished], None, None]:
+    ) -> Generator[list[Finished]]:
         """For each run in order, `finish` of each evaluator's result. Where it can, `finish` runs in the workers."""
         with ExitStack() as exits:
             kept = None if self.checkpoint is None else exits.enter_context(closing(Checkpoint(self.checkpoint)))
@@ -91,7 +89,7 @@ class Pipeline:
             for of_one_run in zip(*[results] * len(self.scorer.evaluators), strict=True):
                 yield [finish(result) for result in of_one_run]
 
-    def _assess_singly(self, runs: Iterable[Record | Run], kept: Checkpoint | None) -> Generator[Result, None, None]:
+    def _assess_singly(self, runs: Iterable[Record | Run], kept: Checkpoint | None) -> Generator[Result]:
         """Each evaluator's work on a run is a job of its own, so that calls overlap and each is kept at once."""
 
         def recall(job: _Job) -> Result | None:
@@ -120,7 +118,7 @@ class Pipeline:
             for label, mark in marks.items():
                 yield _Job(run, label, content and digest_of([content, mark]))
 
-    def _run_agent(self, records: Iterable[Record], kept: Checkpoint | None) -> Generator[Record | Run, None, None]:
+    def _run_agent(self, records: Iterable[Record], kept: Checkpoint | None) -> Generator[Record | Run]:
         from trajeval.reports.agents import ask, with_run
 
         def attempt(trial: _Trial | Run) -> Record | Run:
@@ -172,11 +170,11 @@ def _with_stated_reference(task: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in task.items() if key not in stated} | {"reference": stated}
 
 
-def _score(scorer: Scorer, finish: Callable[[Result], Finished], record: Record | Run) -> list[Finished]:
+def _score[Finished](scorer: Scorer, finish: Callable[[Result], Finished], record: Record | Run) -> list[Finished]:
     return [finish(result) for result in scorer.score(record)]
 
 
-def _score_lost(scorer: Scorer, finish: Callable[[Result], Finished], record: Record | Run) -> list[Finished]:
+def _score_lost[Finished](scorer: Scorer, finish: Callable[[Result], Finished], record: Record | Run) -> list[Finished]:
     return _score(scorer, finish, replace(scorer.read(record), problem=_KILLED))
 
 

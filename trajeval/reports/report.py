@@ -44,7 +44,7 @@ class Report:
         """The label of each evaluator."""
         return list(dict.fromkeys(result["evaluator"] for result in self.results))
 
-    def filter(self, where: Mapping[str, Any] | None = None, /, **values: Any) -> "Report":
+    def filter(self, where: Mapping[str, Any] | None = None, /, **values: Any) -> Report:
         """The results with these values, as in `filter(model="a")` or `filter({"label.success": False})`."""
         kept = [True] * len(self.results)
         for name, wanted in {**(where or {}), **values}.items():
@@ -54,7 +54,7 @@ class Report:
             kept = [keep and value == wanted for keep, value in zip(kept, found, strict=True)]
         return Report(result for result, keep in zip(self.results, kept, strict=True) if keep)
 
-    def to_pandas(self, by: Level = "case") -> "pd.DataFrame":
+    def to_pandas(self, by: Level = "case") -> pd.DataFrame:
         """A row for each result, for each row of its alignment, or for each finding."""
         import pandas as pd
 
@@ -63,14 +63,14 @@ class Report:
         indices = {"case": "first_error", "step": "prediction", "finding": "step"}
         return frame.astype({indices[by]: "Int64"})
 
-    def summary(self, by: str | Sequence[str] | None = None) -> "pd.DataFrame":
+    def summary(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Rates and means with 95% intervals for each evaluator, and within it for each value of the columns `by`."""
         import pandas as pd
 
         rows = summarise(self.results, self._digests, [by] if isinstance(by, str) else list(by or ()))
         return pd.DataFrame(rows, columns=None if rows else ["evaluator", *tally([])])
 
-    def root_causes(self) -> "pd.DataFrame":
+    def root_causes(self) -> pd.DataFrame:
         """First errors by kind, tool, argument and repeated wrong value, the costliest first.
 
         `share` is of the evaluator's failed runs, and `results` holds indices into `Report.results`.
@@ -92,7 +92,7 @@ class Report:
         return pd.DataFrame(rows, columns=list(_CAUSE_COLUMNS))
 
     def compare(
-        self, baseline: "Report | PathLike", *, success: str | None = None, evaluator: str | None = None
+        self, baseline: Report | PathLike, *, success: str | None = None, evaluator: str | None = None
     ) -> ReportComparison:
         """Which tasks were fixed or broken since `baseline`, a report or the path of a saved one.
 
@@ -118,7 +118,7 @@ class Report:
         own = self._of_evaluator(evaluator)
         return measure_reliability(own.results, own._digests, success)
 
-    def _of_evaluator(self, label: str | None) -> "Report":
+    def _of_evaluator(self, label: str | None) -> Report:
         if not self.results:
             raise ValueError("The report has no results.")
         if label is not None and label not in self.evaluators:
@@ -143,7 +143,7 @@ class Report:
         """The figures that the notebook, the widget and the HTML file draw."""
         return build_overview(self.results, self._digests)
 
-    def widget(self, labels: PathLike = "labels.jsonl") -> "Widget":
+    def widget(self, labels: PathLike = "labels.jsonl") -> Widget:
         """Filters, a list of runs, and the diff of each. Blame that you correct is saved to `labels`."""
         from trajeval.display.explorer import Explorer
 

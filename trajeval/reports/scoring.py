@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from trajeval.analysis.compare import NO_REFERENCE
 from trajeval.evaluators.base import Evaluator
@@ -16,8 +16,8 @@ from trajeval.readers.sources import Record
 from trajeval.reports.columns import own_columns
 from trajeval.reports.references import ReferenceIndex
 
-EvaluatorLike: TypeAlias = str | Evaluator | type[Evaluator] | Callable[[Case], Any]
-Evaluators: TypeAlias = EvaluatorLike | Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike]
+type EvaluatorLike = str | Evaluator | type[Evaluator] | Callable[[Case], Any]
+type Evaluators = EvaluatorLike | Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike]
 
 _LONGEST_LABEL = 60
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias, overload
+from typing import Any, overload
 
 import msgspec
 
@@ -16,7 +16,7 @@ from trajeval.model.version import __version__
 from trajeval.readers.sources import iter_records
 from trajeval.reports.columns import VERDICT_KEYS
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 REPORT_FORMAT = "trajeval-report"
 REPORT_VERSION = 1

@@ -4,7 +4,7 @@ import codecs
 import csv
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from trajeval.display.words import reference_steps, step_text
 from trajeval.model.choices import unknown
@@ -14,8 +14,8 @@ from trajeval.readers.values import as_text
 from trajeval.reports.columns import RESULT_KEYS, flattened
 from trajeval.reports.storage import PathLike, check_replaceable
 
-Level: TypeAlias = Literal["case", "step", "finding"]
-Row: TypeAlias = dict[str, Any]
+type Level = Literal["case", "step", "finding"]
+type Row = dict[str, Any]
 
 _CASE = ("question", "answer", "status", "score", "outcome", "passed", "lucky", "first_error", "error", "reasoning")
 _STEP = ("prediction", "reference", "verdict", "similarity", "caused_by", "predicted", "expected", "differences")

@@ -9,9 +9,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Generic
 
-from trajeval.reports.parcels import Item, Output, Parcel, UnsendableError, Work, unsendable_behind
+from trajeval.reports.parcels import Parcel, UnsendableError, Work, unsendable_behind
 
 _LARGEST_CHUNK = 64
 # For each worker. Single items wait on models and vary more in length, so more of them are queued behind a slow one.
@@ -26,7 +25,7 @@ def process_pool(workers: int) -> Executor:
     return ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
 
 
-def _chunks(items: Iterable[Item], largest: int) -> Iterator[list[Item]]:
+def _chunks[Item](items: Iterable[Item], largest: int) -> Iterator[list[Item]]:
     """Small at first, so that a short input still reaches every worker."""
     stream, sent = iter(items), 0
     while chunk := list(islice(stream, min(largest, 4 + sent // 4))):
@@ -35,7 +34,7 @@ def _chunks(items: Iterable[Item], largest: int) -> Iterator[list[Item]]:
 
 
 @dataclass
-class Workers(Generic[Item, Output]):
+class Workers[Item, Output]:
     """One function, and where it runs.
 
     Attributes:
@@ -54,7 +53,7 @@ class Workers(Generic[Item, Output]):
     recall: Callable[[Item], Output | None] = lambda item: None
     keep: Callable[[Item, Output], None] = lambda item, output: None
 
-    def map(self, items: Iterable[Item]) -> Generator[tuple[Item, Output], None, None]:
+    def map(self, items: Iterable[Item]) -> Generator[tuple[Item, Output]]:
         """Each item with its output."""
         if self.executor is None and self.threads == 1:
             for item in items:

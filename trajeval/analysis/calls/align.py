@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from trajeval.analysis.calls.arguments import Fit, fit_call
 from trajeval.analysis.calls.catalog import CallRole, Catalog
@@ -15,7 +15,7 @@ from trajeval.analysis.flow import Flow
 from trajeval.analysis.limits import MAX_DESCRIBED_PAIRS, check_pairs
 from trajeval.model import Call, Case, Prose, Row
 
-Order: TypeAlias = Literal["writes", "any", "strict"]
+type Order = Literal["writes", "any", "strict"]
 
 _MAX_TARGETS_TRIED = 8
 

@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     closeness: float
     differences: list[Difference]
 
-    def settled(self, is_right: bool) -> "Fit":
+    def settled(self, is_right: bool) -> Fit:
         """An `unsure` fit once a model has judged its wording. No model can know what was not recorded."""
         if any(difference.kind == "unrecorded" for difference in self.differences):
             return self

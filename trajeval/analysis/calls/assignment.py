@@ -1,8 +1,6 @@
 """The best one-to-one assignment, given the worth of each possible pair."""
 
-from typing import TypeAlias
-
-Worth: TypeAlias = dict[tuple[int, int], float]
+type Worth = dict[tuple[int, int], float]
 
 # Past this many cells, a dense matrix costs more than a choice among near-equal faults is worth.
 _MAX_CELLS = 16_000_000

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import msgspec
 
 from trajeval.analysis.calls.effects import shows_read, shows_write
 from trajeval.model import Call, Tool
 
-CallRole: TypeAlias = Literal["read", "write", "scratch", "handoff"]
+type CallRole = Literal["read", "write", "scratch", "handoff"]
 
 READING_WORDS = frozenset(
     "get list search find read fetch lookup look retrieve retriever count query view show describe browse inspect "
@@ -126,7 +126,7 @@ def _reports_failure(output: dict[str, Any]) -> bool:
 def _json_object(text: str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(text, type=dict)
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
+    except msgspec.DecodeError, RecursionError, UnicodeError:
         return {}
 
 
@@ -181,7 +181,7 @@ class Catalog:
         self.read_only = frozenset(read_only)
         self.is_error = is_error or looks_like_error
 
-    def with_tools(self, tools: Iterable[Tool]) -> "Catalog":
+    def with_tools(self, tools: Iterable[Tool]) -> Catalog:
         """This catalog, with `tools` filling its gaps."""
         return Catalog([*tools, *self.tools.values()], self.read_only, self.is_error)
 

@@ -6,7 +6,6 @@ Equal calls pair by hashing, so a run that mostly matches takes linear time. The
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, product
-from typing import TypeAlias
 
 import msgspec
 from rapidfuzz.distance import LCSseq
@@ -20,7 +19,7 @@ from trajeval.analysis.flow import leaves
 from trajeval.model import Call
 
 # A predicted call's index -> its counterpart's index, and how well they fit.
-Pairs: TypeAlias = dict[int, tuple[int, Fit]]
+type Pairs = dict[int, tuple[int, Fit]]
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 _MAX_FULL_COMPARISONS = 400

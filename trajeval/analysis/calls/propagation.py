@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from trajeval.analysis.flow import NOWHERE, Flow, as_quantity, is_distinctive, l
 from trajeval.model import Call, Difference, Row
 
 # Each wrong step, and whether its own words are spoiled too, as those of scratch work on a wrong value are.
-Spoiled: TypeAlias = dict[int | None, bool]
+type Spoiled = dict[int | None, bool]
 
 _MAX_APPEARANCES = 20
 

@@ -1,7 +1,7 @@
 """The `args=` option: how strictly the arguments of each tool compare."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from trajeval.model.choices import unknown
 
@@ -9,8 +9,8 @@ MODES = ("exact", "ignore", "subset", "superset")
 RULES = ("ignore", "exact", "unordered", "casefold", "prose")
 
 # A rule is one of RULES, a tolerance, or a function of the predicted and the expected value.
-Rule: TypeAlias = str | float | Callable[[Any, Any], bool]
-ArgsOption: TypeAlias = str | Mapping[str, Any] | None
+type Rule = str | float | Callable[[Any, Any], bool]
+type ArgsOption = str | Mapping[str, Any] | None
 
 
 class ToolRules(NamedTuple):

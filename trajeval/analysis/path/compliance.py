@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
 from itertools import product
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -16,9 +16,9 @@ from trajeval.analysis.path.run import Run
 from trajeval.analysis.prose.mentions import affirms, mentions
 from trajeval.model import Call, Turn
 
-RuleVerdict: TypeAlias = Literal["kept", "broken", "not_applicable", "not_evaluated"]
+type RuleVerdict = Literal["kept", "broken", "not_applicable", "not_evaluated"]
 # True, false, or `None` where the trace does not record enough to tell.
-Maybe: TypeAlias = bool | None
+type Maybe = bool | None
 _LONG_SELECTOR = 100
 
 

@@ -111,7 +111,7 @@ def _equal(wanted: Any, value: Any) -> bool:
 def _as_number(value: Any) -> float | None:
     try:
         return None if isinstance(value, bool) else float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         # "$15,000" and "15k" must not slip past a bound either.
         terms = read_terms(value) if isinstance(value, str) and len(value) <= _LONGEST_AMOUNT else []
         return terms[0].number.value if len(terms) == 1 and terms[0].number else None

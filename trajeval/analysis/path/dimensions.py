@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,7 +20,7 @@ from trajeval.analysis.path.waste import Usage
 from trajeval.model import Finding, Severity
 from trajeval.model.choices import nearest
 
-Mark: TypeAlias = Literal["not_evaluated", "pass", "concern", "fail"]
+type Mark = Literal["not_evaluated", "pass", "concern", "fail"]
 
 FINDING_KINDS = {
     "validity": "invalid_call",

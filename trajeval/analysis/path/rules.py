@@ -1,14 +1,14 @@
 """The rules of a spec as typed data, checked as they are read."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from trajeval.analysis.path.conditions import WHOLE, check_condition
 from trajeval.model import Severity
-from trajeval.model.choices import nearest, unknown
+from trajeval.model.choices import choices_of, nearest, unknown
 
 _COMMON_KEYS = ("description", "severity", "blocking", "when", "unless")
 _OWN_KEYS = {
@@ -35,7 +35,7 @@ class Pattern(Struct, frozen=True):
     speaker: str | None = None
 
 
-Selector = tuple[Pattern, ...]
+type Selector = tuple[Pattern, ...]
 
 
 class Rule(Struct, frozen=True):
@@ -98,8 +98,8 @@ def _tool_names(rule: Rule) -> Iterator[str]:
 def _read_rule(written: Any) -> Rule:
     kind = _kind_of(written)
     severity = written.get("severity", "high")
-    if severity not in get_args(Severity):
-        raise unknown("severity", severity, get_args(Severity))
+    if severity not in choices_of(Severity):
+        raise unknown("severity", severity, choices_of(Severity))
     blocking = written.get("blocking", severity in ("high", "critical"))
     if not isinstance(blocking, bool):
         raise ValueError(f"'blocking' must be true or false, not {blocking!r}.")

@@ -208,7 +208,7 @@ class Run:
             if isinstance(output, str) and output.lstrip()[:1] in ("{", "["):
                 try:
                     output = msgspec.json.decode(output)
-                except (msgspec.DecodeError, RecursionError, UnicodeError):
+                except msgspec.DecodeError, RecursionError, UnicodeError:
                     output = self.calls[step].output
             self._outputs[step] = output
         return self._outputs[step]
@@ -241,7 +241,7 @@ def _is_respelt(refused: str, accepted: str) -> bool:
     lost = set(before).difference(after)
     if len(lost) * 2 >= len(before) or not all(map(str.isalpha, lost)):
         return False
-    return len(before) != len(after) or sum(map(str.__ne__, before, after)) > len(lost)
+    return len(before) != len(after) or sum(map(str.__ne__, before, after, strict=True)) > len(lost)
 
 
 def _is_bare_envelope(output: Any) -> bool:

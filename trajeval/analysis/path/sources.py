@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from trajeval.analysis.calls.catalog import name_words
 from trajeval.analysis.flow import Flow, leaves
@@ -18,7 +18,7 @@ from trajeval.analysis.prose.numbers import find_numbers
 from trajeval.analysis.prose.words import content_words, fold_accents, tokenize
 from trajeval.model import Case, Prose, Turn
 
-Use: TypeAlias = Literal["evidence", "raised", "sent"]
+type Use = Literal["evidence", "raised", "sent"]
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK = re.compile(r"(?<![\d:+])\d\d:\d\d(?::\d\d)?(?! ?[AaPp]\.?[Mm]\b)")

@@ -1,7 +1,5 @@
 """Which steps belong together, through paraphrase, reordering, merging and splitting."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import TYPE_CHECKING

@@ -73,8 +73,8 @@ def forms_agree(ours: str, theirs: str, ordered: bool | None, depth: int = 0) ->
         if len(our_items) != len(their_items):
             return False if all(map(_is_readable, our_items + their_items)) else None
         if len(brackets) > 1:  # Two numbers may be an interval, whose brackets say which ends belong to it.
-            return False if len(our_items) == 2 or not all(map(agree, our_items, their_items)) else None
-        in_order = _all(list(map(agree, our_items, their_items)))
+            return False if len(our_items) == 2 or not all(map(agree, our_items, their_items, strict=True)) else None
+        in_order = _all(list(map(agree, our_items, their_items, strict=True)))
         if in_order or (brackets and brackets <= {"()", "[]", "(]", "[)"}) or (ordered and not brackets):
             return in_order
         shuffled = _in_any_order(our_items, their_items, agree)
@@ -150,7 +150,7 @@ def _relations_agree(ours: str, theirs: str, agree: Callable[[str, str], bool | 
     if len(left) == len(right) == 3 and left[1] == right[1] == "=":
         return _equations_agree(left[::2], right[::2])
     for other in (right, [part.translate(_MIRRORED) for part in reversed(right)]):
-        if len(left) == len(other) and all(map(agree, left[::2], other[::2])):
+        if len(left) == len(other) and all(map(agree, left[::2], other[::2], strict=True)):
             return left[1::2] == other[1::2]
     return None
 

@@ -1,7 +1,7 @@
 """What can be checked between two sentences: do they agree, conflict, or neither?"""
 
 import re
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -12,7 +12,7 @@ from trajeval.analysis.prose.sameness import say_the_same
 from trajeval.analysis.prose.terms import Term, is_content, written
 from trajeval.model import Difference
 
-Agreement: TypeAlias = Literal["match", "unsure", "mismatch"]
+type Agreement = Literal["match", "unsure", "mismatch"]
 
 # In characters. Texts that differ over more than this are `unsure`, which bounds the cost of a comparison.
 MAX_CHECKED_LENGTH = 20_000

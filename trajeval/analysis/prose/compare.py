@@ -1,7 +1,5 @@
 """Judge prose steps against a reference: a verdict for each, findings, and the likely first error."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from trajeval.analysis.outcome import final_answer

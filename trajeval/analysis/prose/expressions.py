@@ -4,7 +4,6 @@ import math
 import operator
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -20,11 +19,11 @@ class Variable(Struct, frozen=True):
 
 class Operation(Struct):
     symbol: str
-    operands: tuple["Expression", ...]
+    operands: tuple[Expression, ...]
 
 
-Expression: TypeAlias = Number | Variable | Operation
-Token: TypeAlias = Number | Variable | str
+type Expression = Number | Variable | Operation
+type Token = Number | Variable | str
 
 
 def _whole(value: float) -> int:
@@ -84,7 +83,7 @@ def evaluate(expression: Expression, leaf_value: Callable[[Number | Variable], f
 
     try:
         value = value_of(expression)
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         return None
     return value if math.isfinite(value) else None
 

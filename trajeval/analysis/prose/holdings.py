@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable
 from itertools import groupby
-from typing import TypeAlias
 
 from trajeval.analysis.prose.facts import read_terms
 from trajeval.analysis.prose.quantities import may_be_equal
@@ -12,7 +11,7 @@ from trajeval.analysis.prose.words import word_set
 from trajeval.model import Difference
 
 # Each holder's name and things.
-Holdings: TypeAlias = dict[tuple[Hashable, ...], tuple[str, list[Term]]]
+type Holdings = dict[tuple[Hashable, ...], tuple[str, list[Term]]]
 
 _HOLDS = word_set(": = -> have had hold own get contain")
 _SEPARATORS = word_set(", ; . and while but")

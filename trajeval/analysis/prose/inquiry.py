@@ -1,7 +1,5 @@
 """What is read from a run and its reference before any step is judged."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING

@@ -1,10 +1,9 @@
 """Dates and times of day, in their usual spellings."""
 
 import re
-from typing import TypeAlias
 
 # Year, month and day, or hour, minute and second. A part that was not written is `None`.
-Moment: TypeAlias = tuple[int | None, int | None, int | None]
+type Moment = tuple[int | None, int | None, int | None]
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (

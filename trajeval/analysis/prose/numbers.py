@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
-Spelling: TypeAlias = Literal["digits", "words", "ordinal"]
+type Spelling = Literal["digits", "words", "ordinal"]
 
 
 class Number(Struct, gc=False):

@@ -1,9 +1,9 @@
 """Multiple choice: the options of a question, and what a text says of each."""
 
 import re
-from typing import Literal, TypeAlias
+from typing import Literal
 
-Stance: TypeAlias = Literal["accepts", "rejects", "discusses"]
+type Stance = Literal["accepts", "rejects", "discusses"]
 
 _OPTION = re.compile(r"(?:^[ \t*-]{0,8}|(?<=\s))(?:\(([A-Ja-j])\)|([A-Ja-j])\)|([A-J])[.:])\**\s", re.MULTILINE)
 _LETTER = r"[(*\[]{0,3}(?-i:[A-J])(?![\w'’-])[)\]*]{0,3}"

@@ -8,14 +8,13 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import TypeAlias
 
 import msgspec
 
 from trajeval.analysis.prose.agreement import Check
 from trajeval.analysis.prose.signs import Signs
 
-Weights: TypeAlias = dict[str, tuple[float, float]]
+type Weights = dict[str, tuple[float, float]]
 
 
 @cache

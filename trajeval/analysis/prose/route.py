@@ -1,13 +1,11 @@
 """The reference's calculation as a route from the givens to the answer, and the other routes that it allows."""
 
-from typing import TypeAlias
-
 from trajeval.analysis.prose.expressions import Expression, Operation, evaluate, worth
 from trajeval.analysis.prose.numbers import Number
 from trajeval.analysis.prose.working import Calculation, rounded
 
 # A sum of products, each a tuple of factors. A divisor is held as its reciprocal.
-_Sum: TypeAlias = list[tuple[float, ...]]
+type _Sum = list[tuple[float, ...]]
 
 _MAX_TERMS = 6
 _MAX_FACTORS = 6

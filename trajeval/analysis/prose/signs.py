@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import TypeAlias
 
 from trajeval.analysis.prose.agreement import SHORT_STEP, Check
 from trajeval.analysis.prose.derivation import equation_signs, notation_signs
@@ -17,7 +16,7 @@ from trajeval.analysis.prose.wording_features import wording_features
 from trajeval.analysis.prose.words import content_words, stem, word_set
 from trajeval.analysis.prose.working import Working, rounded
 
-Signs: TypeAlias = dict[str, float]
+type Signs = dict[str, float]
 
 # Each step is set against this many calculations or equations, so that the cost of a long run stays linear.
 _WINDOW = 12

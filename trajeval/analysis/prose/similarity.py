@@ -1,7 +1,5 @@
 """How alike two steps are. Similarity decides which steps belong together, never whether one is right."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

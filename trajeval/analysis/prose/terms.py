@@ -1,7 +1,7 @@
 """The facts, words and marks that a text is read into."""
 
 from collections.abc import Hashable, Set
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from trajeval.analysis.prose.numbers import Number
 from trajeval.analysis.prose.units import Unit
 from trajeval.analysis.prose.words import stem, word_set
 
-Kind: TypeAlias = Literal[
+type Kind = Literal[
     "number",
     "date",
     "time",

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 from warnings import catch_warnings, simplefilter
 
 from trajeval.readers.documents import read_bytes, read_text
@@ -18,7 +18,7 @@ from trajeval.readers.limits import MAX_CELLS, MAX_TEXT, MAX_WORKBOOK_BYTES, pas
 from trajeval.readers.records import Record
 from trajeval.readers.tables.headers import count_known, name_columns
 
-Line: TypeAlias = tuple[str, list[str]]
+type Line = tuple[str, list[str]]
 """A row's place and its cells."""
 
 _ROWS_ABOVE_HEADER = 30

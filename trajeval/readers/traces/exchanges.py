@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from trajeval.model import Call, Step
 from trajeval.readers.documents import SHAPE_ERRORS, shaped
@@ -13,8 +13,6 @@ from trajeval.readers.traces.conventions import Kind, cost_of, model_messages, t
 from trajeval.readers.traces.span import Span
 from trajeval.readers.traces.tree import Tree
 from trajeval.readers.transcript import Transcript
-
-Found = TypeVar("Found")
 
 
 @dataclass(slots=True)
@@ -54,7 +52,7 @@ class Exchange:
             return read_context(self._first(lambda span: model_messages(span, "input")) or [])
         return Transcript()
 
-    def _first(self, read: Callable[[Span], Found | None]) -> Found | None:
+    def _first[Found](self, read: Callable[[Span], Found | None]) -> Found | None:
         return next((found for span in self.layers if (found := read(span)) is not None), None)
 
     def read_reply(self) -> None:
