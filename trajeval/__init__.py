@@ -1,38 +1,18 @@
 """Find the first wrong step of a trajectory, what it caused, and whether a right answer was luck."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from trajeval.evaluators.base import Evaluator
 from trajeval.evaluators.result import Result
 from trajeval.evaluators.table import load_evaluator
 from trajeval.model import Assessment, Call, Case, Finding, Prose, Turn
 from trajeval.model.version import __version__
-
-if TYPE_CHECKING:
-    from trajeval.calibration import calibrate
-    from trajeval.editor import edit_reference
-    from trajeval.evaluators.recipe import draft_recipe
-    from trajeval.evaluators.spec import draft_spec
-    from trajeval.faults import evaluate_faults, inject_fault
-    from trajeval.readers.sources import read_cases, read_references
-    from trajeval.reports.evaluate import evaluate
-    from trajeval.reports.report import Report, load_report
-
-# Imported on first use, so that scoring one case never waits for them.
-_HOMES = {
-    "Report": "reports.report",
-    "calibrate": "calibration",
-    "draft_recipe": "evaluators.recipe",
-    "draft_spec": "evaluators.spec",
-    "edit_reference": "editor",
-    "evaluate": "reports.evaluate",
-    "evaluate_faults": "faults",
-    "inject_fault": "faults",
-    "load_report": "reports.report",
-    "read_cases": "readers.sources",
-    "read_references": "readers.sources",
-}
+lazy from trajeval.calibration import calibrate
+lazy from trajeval.editor import edit_reference
+lazy from trajeval.evaluators.recipe import draft_recipe
+lazy from trajeval.evaluators.spec import draft_spec
+lazy from trajeval.faults import evaluate_faults, inject_fault
+lazy from trajeval.readers.sources import read_cases, read_references
+lazy from trajeval.reports.evaluate import evaluate
+lazy from trajeval.reports.report import Report, load_report
 
 __all__ = [
     "Assessment",
@@ -57,13 +37,3 @@ __all__ = [
     "read_cases",
     "read_references",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'trajeval' has no attribute {name!r}")
-    return getattr(import_module(f"trajeval.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__

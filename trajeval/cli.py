@@ -1,4 +1,4 @@
-"""The `trajeval` command. Each command imports what it needs, so that `--help` does not wait."""
+"""The `trajeval` command. Its imports are lazy, so that `--help` does not wait."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -6,18 +6,30 @@ from contextlib import ExitStack, contextmanager
 from enum import IntEnum, StrEnum
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy from io import TextIOWrapper
 
 import typer
 from typer import Argument, Option
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 from trajeval.model.version import __version__
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from trajeval.readers.sources import Record
-    from trajeval.reports.streaming import Streamed
+lazy from trajeval.display.terminal import result_diff, text_table
+lazy from trajeval.display.words import one_line, printable
+lazy from trajeval.evaluators.table import load_evaluator
+lazy from trajeval.examples import TOUR, example_cases
+lazy from trajeval.readers.sources import Record, iter_records
+lazy from trajeval.reports.causes import rank_causes
+lazy from trajeval.reports.digest import by_evaluator
+lazy from trajeval.reports.evaluate import build_scorer
+lazy from trajeval.reports.gate import check_threshold
+lazy from trajeval.reports.named import build_evaluators, files_named, split_pairs
+lazy from trajeval.reports.overview import describe_size, evaluator_table
+lazy from trajeval.reports.pipeline import Pipeline
+lazy from trajeval.reports.storage import check_replaceable
+lazy from trajeval.reports.streaming import Streamed, stream_report
+lazy from trajeval.reports.workers import process_pool
 
 # Typer's tracebacks can show local variables, and so keys.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -77,12 +89,6 @@ def run(
     checkpoint: Annotated[Path | None, Option(help="Keep results here as they finish; a rerun skips them.")] = None,
 ) -> None:
     """Score runs, and print the pass rate and the commonest first errors."""
-    from trajeval.reports.evaluate import build_scorer
-    from trajeval.reports.named import build_evaluators, files_named, split_pairs
-    from trajeval.reports.pipeline import Pipeline
-    from trajeval.reports.streaming import stream_report
-    from trajeval.reports.workers import process_pool
-
     with _refusing_bad_input(), ExitStack() as exits:
         if fail_under is not None and not 0 <= fail_under <= 1:
             raise ValueError(f"--fail-under is a share from 0 to 1, such as 0.9, not {fail_under:g}.")
@@ -118,10 +124,6 @@ def run(
 @app.command()
 def demo(every: Annotated[bool, Option("--all", help="Show every example, not just the tour.")] = False) -> None:
     """Print the diffs of the bundled examples. Needs no key and no network."""
-    from trajeval.display.terminal import result_diff
-    from trajeval.evaluators.table import load_evaluator
-    from trajeval.examples import TOUR, example_cases
-
     console, evaluator = _console(), load_evaluator("trajectory")
     cases = {case["id"]: case for case in example_cases()}
     shown = dict.fromkeys([*TOUR, *cases] if every else TOUR)
@@ -135,8 +137,6 @@ def demo(every: Annotated[bool, Option("--all", help="Show every example, not ju
 
 @contextmanager
 def _refusing_bad_input() -> Iterator[None]:
-    from trajeval.display.words import printable
-
     try:
         yield
     except (ValueError, OSError) as error:
@@ -146,8 +146,6 @@ def _refusing_bad_input() -> Iterator[None]:
 
 def _check_outputs(inputs: Sequence[Path], out: Path | None, html: Path | None, checkpoint: Path | None) -> None:
     """Before any work is done."""
-    from trajeval.reports.storage import check_replaceable
-
     outputs = [path for path in (out, html, checkpoint) if path is not None]
     for one, other in combinations(outputs, 2):
         if _is_same(one, other):
@@ -168,8 +166,6 @@ def _is_same(one: Path, other: Path) -> bool:
 
 def _records(sources: Sequence[Path], columns: dict[str, str] | None, unread: list[Path]) -> Iterator[Record]:
     """A folder's file that cannot be read at all is one error among the results, and is added to `unread`."""
-    from trajeval.readers.sources import iter_records
-
     for source in sources:
         for record in iter_records(source, columns):
             if isinstance(record.content, ValueError) and (source / record.where).is_file():
@@ -189,10 +185,6 @@ def _count_lines(files: Sequence[Path]) -> int | None:
 
 
 def _console() -> Console:
-    from io import TextIOWrapper
-
-    from rich.console import Console
-
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     # Rich's 80 columns for a log would fold the tables.
@@ -200,20 +192,10 @@ def _console() -> Console:
 
 
 def _say(console: Console, text: str, style: str = "") -> None:
-    from rich.text import Text
-
-    from trajeval.display.words import printable
-
     console.print(Text(printable(text), style), soft_wrap=True)
 
 
 def _print_summary(console: Console, streamed: Streamed) -> None:
-    from trajeval.display.terminal import result_diff, text_table
-    from trajeval.display.words import one_line
-    from trajeval.reports.causes import rank_causes
-    from trajeval.reports.digest import by_evaluator
-    from trajeval.reports.overview import describe_size, evaluator_table
-
     for result in streamed.failed:
         _say(console, f"Run {result['id']}" if "id" in result else "A failed run", "bold underline")
         console.print(result_diff(result), "")
@@ -235,9 +217,6 @@ def _print_summary(console: Console, streamed: Streamed) -> None:
 
 
 def _conclude(console: Console, streamed: Streamed, threshold: float | None, measure: Measure | None) -> ExitCode:
-    from trajeval.reports.digest import by_evaluator
-    from trajeval.reports.gate import check_threshold
-
     if threshold is None:
         statuses = {run.status for run in streamed.digests}
         return ExitCode.UNDECIDED if "error" in statuses or "scored" not in statuses else ExitCode.OK

@@ -14,6 +14,7 @@ from trajeval.analysis.explain import explain
 from trajeval.analysis.outcome import all_true, check_words, run_error
 from trajeval.analysis.scores import step_scores
 from trajeval.model import Assessment, Call, Case, Comparison, Finding, Prose, Reference, Suspect, Turn
+lazy from trajeval.analysis.prose.compare import compare_prose
 
 NO_REFERENCE = "The case has no reference to compare with."
 
@@ -132,9 +133,6 @@ def _worded_part(case: Case, reference: Reference, calls: CallAlignment | None) 
 
 
 def _compare_prose(case: Case, reference: Reference, outcome: bool | None, options: Options) -> Comparison:
-    # Imported here so that a run of calls never loads NumPy.
-    from trajeval.analysis.prose.compare import compare_prose
-
     comparison = compare_prose(case, reference, outcome, options.embeddings)
     for row in comparison.rows:
         if row.verdict == "unsure" and (step := row.prediction) is not None and step in options.settled:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from trajeval.analysis.calls.layout import last_own_step
 from trajeval.analysis.calls.messages import quote_error, show
 from trajeval.model import Case, Finding, Prose, Reference, Turn
+lazy from trajeval.analysis.prose.answers import answers_agree, stated_answer
+lazy from trajeval.analysis.prose.mentions import affirms, mentions
 
 
 def all_true(checks: Iterable[bool | None]) -> bool | None:
@@ -20,8 +22,6 @@ def final_answer(case: Case) -> str | None:
     texts = [step.text for step in case.steps if type(step) is Prose]
     if not texts:
         return None
-    from trajeval.analysis.prose.answers import stated_answer
-
     return stated_answer(texts[-1])
 
 
@@ -29,9 +29,6 @@ def check_words(case: Case, reference: Reference) -> tuple[list[bool | None], li
     """The checks of the answer and of `must_mention`, with a finding for each that does not hold."""
     if reference.answer is None and not reference.must_mention:
         return [], []
-    # Imported here because many references have neither, and the patterns take time to compile.
-    from trajeval.analysis.prose.answers import answers_agree
-
     checks: list[bool | None] = []
     findings = []
     last = last_own_step(case.steps)
@@ -57,8 +54,6 @@ def run_error(case: Case) -> list[Finding]:
 
 def _was_told(phrase: str, case: Case, reference: Reference) -> bool | None:
     """ "Not refunded" may deny "refunded" or be just what was asked for, which only the reference's words can show."""
-    from trajeval.analysis.prose.mentions import affirms, mentions
-
     told = [text for text in _told(case) if mentions(text, phrase)]
     if not told:
         return False

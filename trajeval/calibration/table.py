@@ -1,11 +1,12 @@
 """What `calibrate` returns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from pandas import DataFrame
 
 from trajeval.reports.statistics import Estimate
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+lazy from trajeval.display.html import render_table
+lazy from trajeval.display.terminal import plain_text, text_table
 
 _HEADINGS = {
     "decided": "Labelled runs that got a verdict",
@@ -40,8 +41,6 @@ class Calibration(dict[str, dict[str, Estimate]]):
 
     def to_pandas(self) -> DataFrame:
         """One row to an evaluator and a measure."""
-        from pandas import DataFrame
-
         rows = [(name, measure, *found) for name, measures in self.items() for measure, found in measures.items()]
         return DataFrame(rows, columns=["evaluator", "measure", *Estimate._fields])
 
@@ -54,13 +53,9 @@ class Calibration(dict[str, dict[str, Estimate]]):
         return "Calibration", ["Measure", *self], rows, " ".join(["In brackets: 95% intervals.", *self.notes])
 
     def _repr_html_(self) -> str:
-        from trajeval.display.html import render_table
-
         return render_table(*self._table())
 
     def __str__(self) -> str:
-        from trajeval.display.terminal import plain_text, text_table
-
         return plain_text(text_table(*self._table()), width=120)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from ipywidgets import Widget
 
 from trajeval.editor.draft import DraftStep, propose_answer, start_draft, write_steps
 from trajeval.editor.files import save_reference, to_yaml
@@ -18,9 +20,7 @@ from trajeval.readers.sources import read_cases
 from trajeval.reports.evaluate import evaluate
 from trajeval.reports.references import question_key, task_name
 from trajeval.reports.report import Report
-
-if TYPE_CHECKING:
-    from ipywidgets import Widget
+lazy from trajeval.editor.widget import EditorWidget
 
 
 def edit_reference(
@@ -156,8 +156,6 @@ class ReferenceEditor:
 
     def widget(self) -> Widget:
         """The same edits, by hand."""
-        from trajeval.editor.widget import EditorWidget
-
         return EditorWidget(self)
 
     def _repr_html_(self) -> str:

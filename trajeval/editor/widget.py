@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ipywidgets import HTML, Checkbox, Text, Textarea, VBox
 
@@ -13,9 +13,7 @@ from trajeval.display.words import ResultData, one_line, printable
 from trajeval.editor.draft import DraftStep, blocks
 from trajeval.editor.views import draw_run, tally, view_step
 from trajeval.model import Prose
-
-if TYPE_CHECKING:
-    from trajeval.editor.editor import ReferenceEditor
+lazy from trajeval.editor.editor import ReferenceEditor
 
 _STEPS_A_PAGE = 12
 _RUNS_A_PAGE = 6

@@ -17,6 +17,7 @@ from trajeval.evaluators.result import Result, build_result
 from trajeval.model import Assessment, Case, Finding, Suspect
 from trajeval.readers.case import read_case
 from trajeval.readers.tools import read_tools
+lazy from trajeval.evaluators.langsmith import as_langsmith
 
 
 @dataclass(kw_only=True)
@@ -88,8 +89,6 @@ class Evaluator(Runnable[Mapping[str, Any], Result]):
 
     def as_langsmith(self) -> Callable[..., dict[str, Any]]:
         """This evaluator as a function for `langsmith.evaluate(evaluators=[...])`."""
-        from trajeval.evaluators.langsmith import as_langsmith
-
         return as_langsmith(self)
 
     def _evaluate(self, data: Mapping[str, Any]) -> Result:

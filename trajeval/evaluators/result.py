@@ -1,27 +1,24 @@
 """The plain data that every evaluator returns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import to_builtins
+lazy from ipywidgets import Widget
 
 from trajeval.model import Assessment, Case, Finding
 from trajeval.readers.canonical import case_to_dict, reference_to_dict
-
-if TYPE_CHECKING:
-    from ipywidgets import Widget
+lazy from trajeval.display.html import render_result
+lazy from trajeval.display.result_widget import ResultWidget
+lazy from trajeval.display.text import summarise_result
 
 
 class Result(dict[str, Any]):
     """A dict of plain JSON values that draws itself. `Result(json.loads(text))` shows a stored one again."""
 
     def _repr_html_(self) -> str:
-        from trajeval.display.html import render_result
-
         return render_result(self)
 
     def __str__(self) -> str:
-        from trajeval.display.text import summarise_result
-
         return summarise_result(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -29,8 +26,6 @@ class Result(dict[str, Any]):
 
     def widget(self) -> Widget:
         """The diff, interactive."""
-        from trajeval.display.result_widget import ResultWidget
-
         return ResultWidget(self)
 
 

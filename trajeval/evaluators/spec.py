@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 import msgspec
+lazy import yaml
 
 from trajeval.analysis.path.compliance import Ruling
 from trajeval.analysis.path.rules import read_rules
@@ -74,8 +75,6 @@ class Spec(list[dict[str, Any]]):
     """Drafted rules: a list that `rules=` takes, and that shows and saves as YAML."""
 
     def to_yaml(self) -> str:
-        import yaml
-
         return yaml.safe_dump(list(self), sort_keys=False, allow_unicode=True, width=100)
 
     def save(self, path: str | PathLike[str]) -> None:

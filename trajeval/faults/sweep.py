@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.tools import BaseTool
+lazy import pandas as pd
 
 from trajeval.analysis.path.texts import as_text
 from trajeval.evaluators.recovery import RecoveryEvaluator
@@ -14,9 +15,8 @@ from trajeval.reports.agents import check_agent, run_agent
 from trajeval.reports.evaluate import evaluate, with_progress
 from trajeval.reports.report import Report
 from trajeval.reports.scoring import Evaluators, label_evaluators
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from trajeval.display.html import render_table
+lazy from trajeval.display.terminal import plain_text, text_table
 
 NEVER_CALLED = "never called"
 _NOTE = (
@@ -44,18 +44,12 @@ class FaultReport(Report):
 
     def table(self) -> pd.DataFrame:
         """A row for each tool and a column for each fault."""
-        import pandas as pd
-
         return pd.DataFrame.from_dict(self.cells(), orient="index").rename_axis("tool")
 
     def _repr_html_(self) -> str:
-        from trajeval.display.html import render_table
-
         return render_table(*self._drawn()) + super()._repr_html_()
 
     def __str__(self) -> str:
-        from trajeval.display.terminal import plain_text, text_table
-
         return plain_text(text_table(*self._drawn()))
 
     def _drawn(self) -> tuple[str, list[str], list[list[str]], str]:

@@ -10,6 +10,9 @@ from collections.abc import Generator
 from typing import Any
 
 from msgspec import Struct
+lazy from langchain_openai import ChatOpenAI
+lazy from openai import DefaultHttpxClient
+lazy from pydantic import SecretStr
 
 from trajeval.judge.keys import connection, hide_in_error, hide_in_reply, keys_of, looks_like_key
 from trajeval.judge.reply import json_schema
@@ -121,10 +124,6 @@ class Client:
 
 def _by_name(name: str) -> Any:
     key, base_url = connection()
-    from langchain_openai import ChatOpenAI
-    from openai import DefaultHttpxClient
-    from pydantic import SecretStr
-
     # No connection is kept or shared: forked workers would inherit it, and read each other's replies.
     return ChatOpenAI(
         model=name.strip().removeprefix("openai:"),

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+lazy from dotenv import dotenv_values, find_dotenv
+
 KEY_VARIABLE = "OPENAI_API_KEY"
 URL_VARIABLES = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
 HIDDEN = "[key hidden]"
@@ -23,8 +25,6 @@ _WRAPPED = frozenset(
 
 def connection() -> tuple[str, str | None]:
     """The key and the base URL, from the environment or else the nearest `.env`. The environment is left unchanged."""
-    from dotenv import dotenv_values, find_dotenv
-
     places = (os.environ, dotenv_values(find_dotenv(usecwd=True), encoding="utf-8-sig"))
 
     def first(*names: str) -> str | None:

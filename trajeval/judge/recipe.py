@@ -7,9 +7,11 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+lazy import yaml
 
 from trajeval.model import Severity
 from trajeval.model.choices import unknown
+lazy from trajeval.readers.documents import load_document
 
 SHIPPED = Path(__file__).with_name("recipes")
 
@@ -42,8 +44,6 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
             raise ValueError("'name' and 'match' may not be empty")
 
     def to_yaml(self) -> str:
-        import yaml
-
         return yaml.safe_dump(msgspec.to_builtins(self), sort_keys=False, allow_unicode=True, width=100)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -71,8 +71,6 @@ def load_recipe(source: Recipe | Mapping[str, Any] | str | PathLike[str]) -> Rec
         path = SHIPPED / f"{source}.yaml"
     elif (path := Path(source)).suffix.lower() not in (".yaml", ".yml", ".json"):
         raise unknown("recipe", source, shipped_recipes())
-
-    from trajeval.readers.documents import load_document
 
     fields = load_document(path)
     if not isinstance(fields, Mapping):

@@ -14,6 +14,7 @@ from typing import Any
 from warnings import catch_warnings, simplefilter
 
 from trajeval.readers.limits import MAX_DOCUMENT_BYTES, MAX_LITERAL, past_limit, too_deep
+lazy from trajeval.readers.yaml_text import parse_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
 SHAPE_ERRORS = (AttributeError, TypeError, LookupError, OverflowError, RecursionError)
@@ -30,12 +31,7 @@ def load_document(path: str | os.PathLike[str]) -> Any:
 
 def load_documents(path: Path) -> list[Any]:
     text = read_text(path)
-    if path.suffix.lower() in YAML_SUFFIXES:
-        from trajeval.readers.yaml_text import parse_yaml
-
-        documents = parse_yaml(text)
-    else:
-        documents = parse_json(text)
+    documents = parse_yaml(text) if path.suffix.lower() in YAML_SUFFIXES else parse_json(text)
     if not documents:
         raise ValueError("the file is empty.")
     return documents

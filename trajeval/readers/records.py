@@ -15,6 +15,7 @@ from trajeval.readers.exports import eval_cases, is_legacy_eval_case
 from trajeval.readers.traces.containers import holds_spans, read_spans
 from trajeval.readers.traces.span import Span
 from trajeval.readers.values import is_absent
+lazy from trajeval.readers.traces.runs import by_trace, check_conventions, read_trace
 
 _TRACE_ID = re.compile(r'"trace_?id"\s*:\s*"(?:0x)?([^"]{1,64})"', re.I)
 
@@ -105,8 +106,6 @@ class Damaged(ValueError):
 
 
 def _trace_records(spans: list[Span], damaged: list[tuple[str, list[str]]], source: str) -> Iterator[Record]:
-    from trajeval.readers.traces.runs import by_trace, check_conventions, read_trace
-
     traces = by_trace(spans)
     try:
         check_conventions(traces)

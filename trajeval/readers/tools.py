@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+lazy from langchain_core.utils.function_calling import convert_to_openai_function
+
 from trajeval.model import Tool
 from trajeval.readers.values import plain
 
@@ -22,8 +24,6 @@ def _read_tool(definition: Any, where: str) -> Tool:
     if isinstance(definition, Tool):
         return definition
     if callable(definition) or hasattr(definition, "tool_call_schema"):
-        from langchain_core.utils.function_calling import convert_to_openai_function
-
         # LangChain's MCP adapter keeps a tool's annotations in its metadata.
         definition = {**convert_to_openai_function(definition), "annotations": getattr(definition, "metadata", None)}
     fields = plain(definition, where)

@@ -13,6 +13,7 @@ from trajeval.readers.messages import unwrap_messages
 from trajeval.readers.steps import IDENTIFIER, StepList, split_text
 from trajeval.readers.traces.containers import holds_spans
 from trajeval.readers.transcript import Transcript
+lazy from trajeval.readers.traces.runs import read_only_trace
 
 _FILE_NAME = re.compile(r"\S{1,300}\.(?:jsonl?|ya?ml|csv|xlsx)")
 _BETWEEN_NAMES = re.compile(r"[,;>→]|[-=]>")
@@ -24,8 +25,6 @@ def read_trajectory(trajectory: Any, where: str, *, is_reference: bool = False) 
         with naming(where), shaped():
             trajectory = _listed(trajectory)
             if trajectory and holds_spans(trajectory[0]):
-                from trajeval.readers.traces.runs import read_only_trace
-
                 return read_only_trace(trajectory)
     check_count(len(trajectory), where)
 

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+lazy import pandas as pd
+lazy from ipywidgets import Widget
 
 from trajeval.display.figures import Cause, Change, Contrast, Rate
 from trajeval.display.words import counted
@@ -14,10 +17,9 @@ from trajeval.reports.digest import Digest, has_mean_score, spans_classes
 from trajeval.reports.statistics import estimate, paired_difference
 from trajeval.reports.storage import PathLike, write_page
 from trajeval.reports.summary import PER_CLASS_METRICS
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from ipywidgets import Widget
+lazy from trajeval.display.explorer import ContrastExplorer
+lazy from trajeval.display.overview import render_contrast
+lazy from trajeval.display.page import render_contrast_page
 
 _SAME = 1e-9
 
@@ -92,8 +94,6 @@ class ReportComparison:
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each paired task."""
-        import pandas as pd
-
         return pd.DataFrame(
             {
                 "task": self._current.name(task),
@@ -139,18 +139,12 @@ class ReportComparison:
         )
 
     def _repr_html_(self) -> str:
-        from trajeval.display.overview import render_contrast
-
         return render_contrast(self._contrast, self._current.results, self._baseline.results)
 
     def widget(self, labels: PathLike = "labels.jsonl") -> Widget:
         """The fixed and broken tasks, with their runs before and after."""
-        from trajeval.display.explorer import ContrastExplorer
-
         return ContrastExplorer(self._contrast, self._current.results, self._baseline.results, labels)
 
     def to_html(self, path: PathLike) -> None:
         """One file that needs neither Python nor a network."""
-        from trajeval.display.page import render_contrast_page
-
         write_page(path, render_contrast_page(self._contrast, self._current.results, self._baseline.results))

@@ -6,6 +6,8 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any
 
+lazy from tqdm.auto import tqdm
+
 from trajeval.evaluators.result import Result
 from trajeval.readers.sources import Record, iter_records, read_references
 from trajeval.reports.pipeline import Pipeline
@@ -13,6 +15,7 @@ from trajeval.reports.references import ReferenceIndex
 from trajeval.reports.report import Report
 from trajeval.reports.scoring import Evaluators, Scorer, label_evaluators
 from trajeval.reports.storage import PathLike
+lazy from trajeval.reports.agents import check_agent
 
 
 def evaluate(
@@ -70,8 +73,6 @@ def build_scorer(evaluators: Evaluators, references: Any) -> Scorer:
 
 
 def with_progress[Item](runs: Iterable[Item], total: int | None) -> Iterator[Item]:
-    from tqdm.auto import tqdm
-
     # A notebook's bar is a widget, which a saved notebook cannot show, so a quick run goes without.
     delay = 1 if "ipykernel" in sys.modules else 0
     with tqdm(runs, "Evaluating", total, leave=False, unit="run", delay=delay) as bar:
@@ -79,8 +80,6 @@ def with_progress[Item](runs: Iterable[Item], total: int | None) -> Iterator[Ite
 
 
 def _tasks(agent: Any, cases: Any, columns: Mapping[str, str] | None, references: ReferenceIndex) -> list[Record]:
-    from trajeval.reports.agents import check_agent
-
     check_agent(agent)
     if isinstance(cases, list | tuple):
         cases = [{"question": case} if isinstance(case, str) else case for case in cases]

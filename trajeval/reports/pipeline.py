@@ -20,6 +20,7 @@ from trajeval.reports.references import task_name
 from trajeval.reports.scoring import Run, Scorer, describe_error, unreadable
 from trajeval.reports.storage import PathLike
 from trajeval.reports.workers import Workers
+lazy from trajeval.reports.agents import ask, with_run
 
 _WAITING_CALLS = 8
 _KILLED = "The process that scored this case died, twice. It may have run out of memory."
@@ -119,8 +120,6 @@ class Pipeline:
                 yield _Job(run, label, content and digest_of([content, mark]))
 
     def _run_agent(self, records: Iterable[Record], kept: Checkpoint | None) -> Generator[Record | Run]:
-        from trajeval.reports.agents import ask, with_run
-
         def attempt(trial: _Trial | Run) -> Record | Run:
             if isinstance(trial, Run):
                 return trial

@@ -14,6 +14,8 @@ from trajeval.model import Call
 from trajeval.reports.columns import as_number, shares
 from trajeval.reports.digest import Digest, positions_by, task_keys
 from trajeval.reports.statistics import mean
+lazy from trajeval.display.html import render_table
+lazy from trajeval.display.terminal import plain_text, text_table
 
 _CATALOG = Catalog()
 
@@ -28,13 +30,9 @@ class Reliability(dict[str, float | None]):
         return "Reliability", ["Measure", "Value"], rows, self.note
 
     def _repr_html_(self) -> str:
-        from trajeval.display.html import render_table
-
         return render_table(*self._table())
 
     def __str__(self) -> str:
-        from trajeval.display.terminal import plain_text, text_table
-
         return plain_text(text_table(*self._table()))
 
 

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy from ipywidgets import Widget
 
 from trajeval.display.figures import Overview
 from trajeval.evaluators.result import Result
@@ -17,10 +20,9 @@ from trajeval.reports.reliability import Reliability, measure_reliability
 from trajeval.reports.storage import PathLike, encode_line, read_report, write_page, write_report
 from trajeval.reports.summary import summarise, tally
 from trajeval.reports.tables import Level, tabulate, write_csv
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from ipywidgets import Widget
+lazy from trajeval.display.explorer import Explorer
+lazy from trajeval.display.overview import render_overview
+lazy from trajeval.display.page import render_page
 
 _CAUSE_COLUMNS = ("evaluator", "kind", "tool", "argument", "value", "runs", "tasks", "share", "example", "results")
 
@@ -56,8 +58,6 @@ class Report:
 
     def to_pandas(self, by: Level = "case") -> pd.DataFrame:
         """A row for each result, for each row of its alignment, or for each finding."""
-        import pandas as pd
-
         columns, rows = tabulate(self.results, by)
         frame = pd.DataFrame(rows, columns=columns)
         indices = {"case": "first_error", "step": "prediction", "finding": "step"}
@@ -65,8 +65,6 @@ class Report:
 
     def summary(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Rates and means with 95% intervals for each evaluator, and within it for each value of the columns `by`."""
-        import pandas as pd
-
         rows = summarise(self.results, self._digests, [by] if isinstance(by, str) else list(by or ()))
         return pd.DataFrame(rows, columns=None if rows else ["evaluator", *tally([])])
 
@@ -75,8 +73,6 @@ class Report:
 
         `share` is of the evaluator's failed runs, and `results` holds indices into `Report.results`.
         """
-        import pandas as pd
-
         digests = self._digests
         failed = {label: sum(bool(run.fault) for run in runs) for label, runs in by_evaluator(digests).items()}
         rows = [
@@ -135,8 +131,6 @@ class Report:
 
     def to_html(self, path: PathLike) -> None:
         """Write one file that needs neither Python nor a network."""
-        from trajeval.display.page import render_page
-
         write_page(path, render_page(self.overview(), self.results))
 
     def overview(self) -> Overview:
@@ -145,13 +139,9 @@ class Report:
 
     def widget(self, labels: PathLike = "labels.jsonl") -> Widget:
         """Filters, a list of runs, and the diff of each. Blame that you correct is saved to `labels`."""
-        from trajeval.display.explorer import Explorer
-
         return Explorer(self.overview(), self.results, labels=labels)
 
     def _repr_html_(self) -> str:
-        from trajeval.display.overview import render_overview
-
         return render_overview(self.overview(), self.results)
 
     def __len__(self) -> int:

@@ -16,6 +16,7 @@ from trajeval.reports.evaluate import with_progress
 from trajeval.reports.overview import build_overview
 from trajeval.reports.pipeline import Pipeline
 from trajeval.reports.storage import StoredResults, encode_line, write_page, write_report
+lazy from trajeval.display.page import render_page
 
 _ERRORS_KEPT = 5
 
@@ -55,8 +56,6 @@ def stream_report(
             return streamed
         write_report(out, lines)
         if html is not None:
-            from trajeval.display.page import render_page
-
             results = StoredResults(out)
             write_page(html, render_page(build_overview(results, streamed.digests), results))
     return streamed

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+lazy from concurrent.futures import ProcessPoolExecutor
 
 from trajeval.reports.parcels import Parcel, UnsendableError, Work, unsendable_behind
 
@@ -20,8 +21,6 @@ _ASSUMED_WORKERS = 32
 
 def process_pool(workers: int) -> Executor:
     """Its processes leave Ctrl-C to this one, which stops them in good order."""
-    from concurrent.futures import ProcessPoolExecutor
-
     return ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
 
 

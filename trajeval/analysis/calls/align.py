@@ -14,6 +14,7 @@ from trajeval.analysis.calls.rules import ArgumentRules
 from trajeval.analysis.flow import Flow
 from trajeval.analysis.limits import MAX_DESCRIBED_PAIRS, check_pairs
 from trajeval.model import Call, Case, Prose, Row
+lazy from trajeval.analysis.calls.described import describes_reading, pair_described
 
 type Order = Literal["writes", "any", "strict"]
 
@@ -86,8 +87,6 @@ class CallAlignment:
         step = self.expected[target]
         if isinstance(step, Call):
             return self.catalog.role(step)
-        from trajeval.analysis.calls.described import describes_reading
-
         return "read" if describes_reading(step.text) else "write"
 
     def is_guessed(self, index: int) -> bool:
@@ -106,8 +105,6 @@ class CallAlignment:
         )
         pairs = {sound[index]: (targets[target], fit) for index, (target, fit) in local.items()}
         if texts := {target: step.text for target, step in self._described.items()}:
-            from trajeval.analysis.calls.described import pair_described
-
             spare, targets = [index for index in sound if index not in pairs], list(texts)
             local = pair_described([self.calls[index] for index in spare], list(texts.values()), self.catalog)
             pairs |= {spare[index]: (targets[target], fit) for index, (target, fit) in local.items()}
@@ -169,8 +166,6 @@ class CallAlignment:
             target: step.text for target, step in self._described.items() if self.served_by.get(target, index) >= index
         }
         if texts:
-            from trajeval.analysis.calls.described import pair_described
-
             described = pair_described([call], list(texts.values()), self.catalog).values()
             options += [(list(texts)[target], fit) for target, fit in described]
         return max(options, key=lambda option: (option[1].verdict == "match", option[1].closeness), default=None)

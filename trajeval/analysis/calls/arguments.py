@@ -12,6 +12,8 @@ from trajeval.analysis.calls.free_text import is_prose
 from trajeval.analysis.calls.rules import ArgumentRules, Rule
 from trajeval.analysis.flow import leaves
 from trajeval.model import Call, Difference
+lazy from trajeval.analysis.prose.claims import compare_claims
+lazy from trajeval.analysis.prose.words import content_words
 
 _INDICES = re.compile(r"\[\d+\]")
 _ABSENT: Any = object()
@@ -142,10 +144,6 @@ class _Walk:
             reading = not self.catalog.changes_state(self.call)
             if not is_prose(self.call.name, _INDICES.sub("", path), predicted, expected, reading=reading):
                 return "argument"
-        # Imported here because most calls hold no prose, and the patterns take time to compile.
-        from trajeval.analysis.prose.claims import compare_claims
-        from trajeval.analysis.prose.words import content_words
-
         verdict, _ = compare_claims(predicted, expected)
         if verdict != "unsure":
             return None if verdict == "match" else "argument"

@@ -1,5 +1,8 @@
 """The best one-to-one assignment, given the worth of each possible pair."""
 
+lazy import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
+
 type Worth = dict[tuple[int, int], float]
 
 # Past this many cells, a dense matrix costs more than a choice among near-equal faults is worth.
@@ -23,9 +26,6 @@ def assign(worth: Worth) -> dict[int, int]:
         return greedy
     if len(favourite) * len(admirer) > _MAX_CELLS:
         return greedy
-
-    import numpy as np
-    from scipy.optimize import linear_sum_assignment
 
     rows, columns = list(favourite), list(admirer)
     row_at, column_at = ({index: place for place, index in enumerate(side)} for side in (rows, columns))

@@ -5,6 +5,8 @@ from itertools import islice
 from typing import Any
 
 import msgspec
+lazy from jsonschema import Draft202012Validator, validators
+lazy from referencing import Registry
 
 from trajeval.analysis.path.texts import quoted
 
@@ -29,9 +31,6 @@ def schema_violations(args: dict[str, Any], schema: dict[str, Any]) -> list[tupl
 
 @lru_cache(maxsize=1024)
 def _validator(encoded: bytes) -> Any:
-    from jsonschema import Draft202012Validator, validators
-    from referencing import Registry
-
     schema = msgspec.json.decode(encoded)
     kind = validators.validator_for(schema, Draft202012Validator) if isinstance(schema.get("$schema"), str) else None
     # Without a registry of its own, jsonschema downloads any $ref that is a URL.

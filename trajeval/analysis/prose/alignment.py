@@ -2,15 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from trajeval.analysis.prose.working import Working
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _MIN_SIMILARITY = 0.2
 _SHARED_RESULT = 0.4
@@ -52,8 +49,6 @@ def align(steps: list[Working], expected: list[Working], similarity: NDArray[np.
 
 def _pair(steps: list[Working], expected: list[Working], similarity: NDArray[np.float64]) -> dict[int, int]:
     """The surest pairs first. A best total would give up one sure pair for two doubtful ones."""
-    import numpy as np
-
     height, width = similarity.shape
     merit = similarity.copy()
     producers: dict[Hashable, list[int]] = defaultdict(list)

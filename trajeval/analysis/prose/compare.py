@@ -1,6 +1,6 @@
 """Judge prose steps against a reference: a verdict for each, findings, and the likely first error."""
 
-from typing import TYPE_CHECKING
+lazy from langchain_core.embeddings import Embeddings
 
 from trajeval.analysis.outcome import final_answer
 from trajeval.analysis.prose import evidence
@@ -11,9 +11,6 @@ from trajeval.analysis.prose.ranker import candidates, rank_steps
 from trajeval.analysis.prose.sequence import bypassed, omissions, premature_steps
 from trajeval.analysis.prose.signs import read_signs
 from trajeval.model import Case, Comparison, Finding, Reference, Row, Suspect, Verdict
-
-if TYPE_CHECKING:
-    from langchain_core.embeddings import Embeddings
 
 # How often the first proven fault is also the first error: an unprovable one may come before it.
 _PROVEN = 0.9

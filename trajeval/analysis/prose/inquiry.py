@@ -2,7 +2,8 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from langchain_core.embeddings import Embeddings
 
 from trajeval.analysis.limits import MAX_PROSE_PAIRS, check_pairs
 from trajeval.analysis.prose.alignment import align
@@ -13,9 +14,6 @@ from trajeval.analysis.prose.similarity import similarity_matrix
 from trajeval.analysis.prose.words import content_words
 from trajeval.analysis.prose.working import Calculation, Working, read_working, rounded
 from trajeval.model import Case, Prose, Reference, Step, Turn
-
-if TYPE_CHECKING:
-    from langchain_core.embeddings import Embeddings
 
 # Capitalised words, unless they only open a sentence.
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]{2,}+(?: [A-Z][^\W\d_]++)*+")

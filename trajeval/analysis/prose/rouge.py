@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
+lazy from rouge_score.tokenizers import DefaultTokenizer
 
 from trajeval.analysis.limits import MAX_WORD_PAIRS
 from trajeval.analysis.prose.words import numbering, tokenize
@@ -54,7 +55,5 @@ def _stemmed(words: list[str]) -> list[str]:
 
 @cache
 def _porter() -> Callable[[str], list[str]]:
-    from rouge_score.tokenizers import DefaultTokenizer  # Loads nltk, which takes seconds.
-
     stem_words: Callable[[str], list[str]] = DefaultTokenizer(use_stemmer=True).tokenize
     return stem_words

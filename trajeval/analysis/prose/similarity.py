@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
+lazy import numpy as np
+lazy from langchain_core.embeddings import Embeddings
+lazy from numpy.typing import NDArray
 
 from trajeval.analysis.prose.numbers import Number, find_numbers
 from trajeval.analysis.prose.synonyms import meaning
 from trajeval.analysis.prose.words import STOP_WORDS, numbering, tokenize
-
-if TYPE_CHECKING:
-    import numpy as np
-    from langchain_core.embeddings import Embeddings
-    from numpy.typing import NDArray
 
 # The rest of the weight goes to the order of all words, which separates steps that use the same ones.
 _CONTENT_WEIGHT = 0.75
@@ -44,8 +41,6 @@ def similarity_matrix(
     With `embeddings`, it is averaged with the cosine of the two steps' vectors, fetched in one call. A caller that has
     already found the `numbers` of each step, predicted ones first, can pass them to save the time.
     """
-    import numpy as np
-
     split = len(predicted)
     shared, ordered = (
         process.cdist(codes[:split], codes[split:], scorer=Indel.normalized_similarity, dtype=np.float64)
@@ -93,8 +88,6 @@ def _term(word: str) -> str:
 
 
 def _cosines(predicted: list[str], expected: list[str], embeddings: Embeddings) -> NDArray[np.float64]:
-    import numpy as np
-
     # Hosted models refuse an empty text.
     sent = {text: text.strip() or "." for text in predicted + expected}
     vectors = np.asarray(embeddings.embed_documents(list(sent.values())), dtype=np.float64)

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 from warnings import catch_warnings, simplefilter
 
+lazy from openpyxl import load_workbook
+
 from trajeval.readers.documents import read_bytes, read_text
 from trajeval.readers.limits import MAX_CELLS, MAX_TEXT, MAX_WORKBOOK_BYTES, past_limit
 from trajeval.readers.records import Record
@@ -135,8 +137,6 @@ def _split(text: str, separator: str, name: str) -> Iterator[Line]:
 
 
 def _worksheets(path: Path) -> list[Iterator[Line]]:
-    from openpyxl import load_workbook
-
     content = io.BytesIO(read_bytes(path))
     try:
         with zipfile.ZipFile(content) as archive:
