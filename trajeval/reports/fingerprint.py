@@ -9,9 +9,10 @@ import hashlib
 import re
 import sysconfig
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from functools import partial
-from types import CodeType, FunctionType, MethodType
+from types import CodeType, FunctionType, LazyImportType, MethodType
 from typing import Any
 
 import msgspec
@@ -104,6 +105,9 @@ class _Survey:
                 self.assigned.add(step.argval)
             elif step.opname == "LOAD_GLOBAL":
                 found = function.__globals__.get(step.argval)
+                if isinstance(found, LazyImportType):
+                    with suppress(ImportError):  # The code may never come to use it.
+                        found = found.resolve()
                 if isinstance(found, (str, *_BEHAVIOUR)):
                     values[step.argval] = found
         return self._settings(values)

@@ -6,6 +6,7 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from runpy import run_path
+from types import LazyImportType
 from typing import Any
 
 from trajeval.evaluators.base import Evaluator
@@ -65,6 +66,8 @@ def _import(name: str) -> Any:
     sys.path.append(str(Path(place).resolve().parent if is_file else Path.cwd()))
     try:
         names = run_path(place) if is_file else vars(import_module(place))
+        if isinstance(found := names.get(attribute), LazyImportType):
+            return found.resolve()
     except Exception as error:
         raise ValueError(f"{place} could not be imported: {describe_error(error)}") from None
     if attribute not in names:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from io import BytesIO
+from operator import itemgetter
 from pickle import loads
+from types import LazyImportType
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +19,15 @@ class UnsendableError(ValueError):
     """The work cannot go to another process."""
 
 
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Unlike pickle, this takes lambdas, classes that were defined in a notebook, and what they import lazily."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, LazyImportType):
+            return itemgetter(0), ([value.resolve()],)
+        return super().reducer_override(value)
+
+
 class Work[Item, Output]:
     """A function that is pickled at most once, and only if an executor asks."""
 
@@ -25,8 +37,8 @@ class Work[Item, Output]:
     @cached_property
     def pickled(self) -> bytes:
         try:
-            # Unlike pickle, this takes lambdas, and classes that were defined in a notebook.
-            return bytes(cloudpickle.dumps(self.function))
+            _Pickler(buffer := BytesIO()).dump(self.function)
+            return buffer.getvalue()
         except Exception as error:
             raise UnsendableError(
                 f"An evaluator cannot be sent to another process ({error}). Leave out the executor, use a "
